@@ -1,0 +1,27 @@
+import { Command } from 'commander'
+import { toFailure } from '@contract/errors'
+import { version } from '../../../package.json'
+import { addDataCommands } from './data-commands'
+import { addResultCommands } from './result-commands'
+import { addRunCommands } from './run-commands'
+import { flagOf, printable } from './session'
+
+const program = new Command('causalstock')
+  .description("Learns which stocks lead which, forecasts tomorrow's moves and simulates portfolios.")
+  .version(version)
+  .option('--workspace <dir>', "the workspace to use (default: the desktop app's)")
+  .option('--json', 'print a summary as JSON')
+  .configureHelp({ showGlobalOptions: true })
+
+for (const addCommands of [addDataCommands, addRunCommands, addResultCommands]) addCommands(program)
+
+// A reader such as `head` may stop early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  const { message, option } = toFailure(error)
+  console.error(`Error: ${printable(message)}${option ? ` Use ${flagOf(program, option)}.` : ''}`)
+  process.exitCode = 1
+}

@@ -1,0 +1,85 @@
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import type { Job } from '@contract/jobs'
+import { run as runSchema, trainRequest, type Run } from '@contract/runs'
+import { preset } from '@contract/settings'
+import { duration, period } from '@contract/wording'
+import { deleteRun, requireRun, resumeTraining, startTraining } from '../services/runs'
+import { listRuns } from '../store/runs'
+import { Session } from './session'
+
+export function describeRun(run: Run): string {
+  const inputs = run.scorer ? `prices and news (${run.scorer})` : 'prices only'
+  const prior = run.prior ? `, prior "${run.prior.name}" version ${run.prior.version}` : ''
+  const state = run.trainingSeconds === null ? run.status : `trained in ${duration(run.trainingSeconds)}`
+  return `${run.name}: ${run.dataset}${run.simulated ? ' (simulated)' : ''}, ${inputs}${prior}, preset ${run.preset}, seed ${run.seed}, ${state}`
+}
+
+export function toNumber(text: string): number {
+  if (text.trim() && Number.isFinite(Number(text))) return Number(text)
+  throw new InvalidArgumentError('It must be a number.')
+}
+
+function collectSetting(text: string, settings: object = {}): object {
+  const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? []
+  if (!name) throw new InvalidArgumentError('Write it as name=value, such as lags=3.')
+  const flag = { true: true, false: false }[value]
+  return { ...settings, [name]: flag ?? (Number.isNaN(Number(value)) ? value : Number(value)) }
+}
+
+async function printWhenTrained(session: Session, job: Job): Promise<void> {
+  const { notes } = await session.wait(job)
+  for (const note of notes) session.note(note)
+  const run = runSchema.parse(requireRun(session.workspace, job.subject))
+  const { train, valid, test } = run.split
+  session.summary(run, [
+    describeRun(run),
+    `Training ${period(train)}; validation ${period(valid)}; test ${period(test)}`
+  ])
+}
+
+export function addRunCommands(program: Command): void {
+  program
+    .command('train')
+    .description("train a model on a data set's prices, and on its news where that is scored")
+    .requiredOption('--dataset <name>')
+    .requiredOption('--run <name>', 'a name for the result')
+    .addOption(new Option('--preset <name>').choices(preset.options))
+    .option('--prior <name>', 'a prior graph of this data set')
+    .option('--seed <n>', 'the same seed gives the same result (default: 1)', toNumber)
+    .option('--epochs <n>', 'the most epochs to train', toNumber)
+    .option('--engine <name>', 'auto or cpu')
+    .option('--valid-from <date>', 'the first validation day')
+    .option('--test-from <date>', 'the first test day')
+    .option('--set <name=value>', 'change one setting of the preset; may be repeated', collectSetting)
+    .action(async ({ epochs, set, ...options }: { epochs?: number; set?: object }, command: Command) => {
+      const request = trainRequest.parse({ ...options, settings: { ...set, ...(epochs !== undefined && { epochs }) } })
+      const session = new Session(command)
+      await printWhenTrained(session, startTraining(session.workspace, request))
+    })
+
+  program
+    .command('resume <run>')
+    .description('continue an interrupted run')
+    .action(async (run: string, _: object, command: Command) => {
+      const session = new Session(command)
+      await printWhenTrained(session, resumeTraining(session.workspace, run))
+    })
+
+  program
+    .command('runs')
+    .description('list the runs')
+    .action((_: object, command: Command) => {
+      const session = new Session(command)
+      const runs = runSchema.array().parse(listRuns(session.workspace))
+      session.summary(runs, runs.length ? runs.map(describeRun) : ['No runs yet. Try `train` or `demo`.'])
+    })
+
+  program
+    .command('delete <run>')
+    .description('delete a run and its files')
+    .action((run: string, _: object, command: Command) => {
+      const session = new Session(command)
+      deleteRun(session.workspace, run)
+      session.summary({ deleted: run }, [`Deleted ${run}.`])
+    })
+}

@@ -1,0 +1,82 @@
+import { z } from 'zod'
+import { dateRange, doubles, id, isoDate, name } from './values'
+
+export const benchmark = z.enum(['acl18', 'kdd17', 'cmin-us', 'cmin-cn', 'ni225', 'ftse100'])
+export type Benchmark = z.infer<typeof benchmark>
+
+/** Answers to what a file cannot say for itself. An import that needs one fails and names it. */
+export const importOptions = z.object({
+  benchmark: benchmark.optional(),
+  /** The zone of news times that carry none. */
+  timezone: z.string().optional(),
+  /** For stocks whose ticker does not name one. */
+  exchange: z.string().optional(),
+  encoding: z.string().optional(),
+  dateOrder: z.enum(['dmy', 'mdy']).optional(),
+  decimal: z.enum(['point', 'comma']).optional(),
+  duplicates: z.enum(['first', 'last']).optional(),
+  highBelowLow: z.enum(['swap', 'skip']).optional()
+})
+export type ImportOptions = z.infer<typeof importOptions>
+
+export const importRequest = importOptions.extend({ dataset: name, paths: z.array(z.string()).min(1) })
+export type ImportRequest = z.infer<typeof importRequest>
+
+export const dataset = z.object({
+  id,
+  name,
+  simulated: z.boolean(),
+  benchmark: benchmark.nullable(),
+  version: id,
+  stocks: z.int(),
+  days: z.int(),
+  range: dateRange.nullable(),
+  prices: z.int(),
+  news: z.int(),
+  scoredNews: z.int()
+})
+export type Dataset = z.infer<typeof dataset>
+
+export const stock = z.object({
+  ticker: z.string(),
+  company: z.string().nullable(),
+  sector: z.string().nullable(),
+  exchange: z.string()
+})
+export type Stock = z.infer<typeof stock>
+
+export const stockCoverage = stock.extend({ range: dateRange.nullable(), prices: z.int(), news: z.int() })
+export type StockCoverage = z.infer<typeof stockCoverage>
+
+/** NaN where the source lacked the value. */
+export const priceHistory = z.object({
+  dates: z.array(isoDate),
+  open: doubles,
+  high: doubles,
+  low: doubles,
+  close: doubles,
+  adjClose: doubles,
+  volume: doubles
+})
+export type PriceHistory = z.infer<typeof priceHistory>
+
+/** The paper's five dimensions, in the order of a score vector, with their scales. */
+export const SCORE_SCALES = {
+  correlation: [0, 10],
+  sentiment: [-1, 1],
+  importance: [0, 10],
+  impact: [0, 10],
+  duration: [0, 10]
+} as const
+export const SCORE_NAMES = Object.keys(SCORE_SCALES) as (keyof typeof SCORE_SCALES)[]
+
+export const newsItem = z.object({
+  /** A moment in UTC, or only a date where the time of day is unknown. */
+  published: z.string(),
+  ticker: z.string(),
+  headline: z.string(),
+  /** The first trading day that closed after it. It informs forecasts for later days only. */
+  session: isoDate,
+  scores: z.array(z.number()).nullable()
+})
+export type NewsItem = z.infer<typeof newsItem>

@@ -1,0 +1,62 @@
+import { z } from 'zod'
+import { preset, settings } from './settings'
+import { dateRange, id, isoDate, name } from './values'
+
+export const engineChoice = z.enum(['auto', 'cpu'], 'this version has one engine, cpu')
+
+export const trainRequest = z.object({
+  dataset: name,
+  run: name,
+  preset: preset.default('default'),
+  prior: name.optional(),
+  seed: z
+    .int()
+    .min(0)
+    .max(2 ** 31 - 1)
+    .default(1),
+  engine: engineChoice.default('auto'),
+  validFrom: isoDate.optional(),
+  testFrom: isoDate.optional(),
+  /** Departures from the preset. */
+  settings: settings.partial().default({})
+})
+export type TrainRequest = z.infer<typeof trainRequest>
+
+export const period = z.enum(['train', 'valid', 'test'])
+export type Period = z.infer<typeof period>
+
+export const split = z.record(period, dateRange)
+export type Split = z.infer<typeof split>
+
+export const run = z.object({
+  id,
+  name,
+  status: z.enum(['training', 'interrupted', 'trained']),
+  createdAt: z.string(),
+  dataset: name,
+  simulated: z.boolean(),
+  dataVersion: id,
+  /** What scored the news that the run saw; null when it saw prices only. */
+  scorer: z.string().nullable(),
+  prior: z.object({ name, version: id }).nullable(),
+  preset,
+  settings,
+  seed: z.int(),
+  engine: z.string(),
+  split,
+  medianStepMs: z.number().nullable(),
+  trainingSeconds: z.number().nullable()
+})
+export type Run = z.infer<typeof run>
+
+export const epoch = z.object({
+  member: z.int(),
+  epoch: z.int(),
+  /** The loss without the graph's prior and entropy, so that the two can be compared. */
+  trainLoss: z.number(),
+  validLoss: z.number(),
+  validAccuracy: z.number(),
+  /** The sum of all edge probabilities. */
+  expectedEdges: z.number()
+})
+export type Epoch = z.infer<typeof epoch>

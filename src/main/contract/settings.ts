@@ -1,0 +1,66 @@
+import { z } from 'zod'
+
+const count = z.int().positive()
+const weight = z.number().nonnegative()
+const rate = z.number().positive()
+
+/** Everything that shapes a model and its training. A preset is one value of this. */
+export const settings = z.strictObject({
+  /** L: how many trading days back a stock can lead another. */
+  lags: count.max(20),
+  priceFeatures: z.enum(['same-day', 'six', 'eleven']),
+  /** The latest items of a stock's day that are pooled. */
+  newsPerDay: count,
+
+  priceEmbedding: count,
+  newsEmbedding: count,
+  hidden: count,
+  /** Output width of ℓ and of ψ. */
+  encoding: count,
+  encoderLayers: count,
+  headLayers: count,
+  /** One ζ with a linear path around it, in place of a ζ_i for each stock. */
+  sharedHead: z.boolean(),
+  /** Standardises ℓ's output and lets each source stock weigh its channels. */
+  sourceGates: z.boolean(),
+  /** A stock's own news reaches its forecast whatever the graph says. */
+  ownNews: z.boolean(),
+  /** Layers of h_u and h_v. */
+  lagLayers: count,
+  /** h_u and h_v start as the identity, and U, V and Ĝ at zero, in place of Xavier's values. */
+  neutralGraphStart: z.boolean(),
+  /** τ of the Gumbel-softmax. */
+  temperature: rate,
+
+  /** λs in eq. 4. */
+  sparsity: weight,
+  /** λd in eq. 4. At 1, a belief's confidence is the edge's prior probability. */
+  beliefWeight: weight,
+  /** λ in eq. 14. */
+  bceWeight: weight,
+  /** Weight of the paper's two terms on the direction of a move. */
+  directionWeight: weight,
+  /** Weight of the likelihood of the return itself; 0 leaves that output out. */
+  returnWeight: weight,
+  /** Precision of the Gaussian prior on Ĝ; 0 for none. */
+  weightPrecision: weight,
+  /** Eq. 14 charges the graph's prior and entropy to each day; the ELBO of a data set charges them once. */
+  priorCharge: z.enum(['each-day', 'once']),
+  priorRampEpochs: z.int().nonnegative(),
+
+  /** A batch is this many stretches of consecutive days, which share the encodings of their lags. */
+  stretches: count,
+  stretchDays: count,
+  networkRate: rate,
+  edgeRate: rate,
+  lagRate: rate,
+  epochs: count,
+  /** Epochs without a better validation loss before training stops. */
+  patience: count,
+  /** Models trained from different seeds, whose forecasts and graphs are averaged. */
+  seeds: count.max(100)
+})
+export type Settings = z.infer<typeof settings>
+
+export const preset = z.enum(['default', 'paper'])
+export type Preset = z.infer<typeof preset>

@@ -1,0 +1,17 @@
+import type { Benchmark } from '@contract/datasets'
+import type { Settings } from '@contract/settings'
+import benchmarks from '@resources/benchmarks.json'
+import type { SplitDates } from './split'
+
+interface BenchmarkFacts {
+  dates: SplitDates
+  exchange: string
+  timezone?: string
+  paperFeatures: Settings['priceFeatures']
+}
+
+/** The paper's Table 3. */
+export const BENCHMARKS = benchmarks as Record<Benchmark, BenchmarkFacts>
+
+/** The benchmarks leave out small moves. Nothing that trades may do so: a move's size is known only afterwards. */
+export const outsideBand = (move: number): boolean => move <= -0.005 || move > 0.0055

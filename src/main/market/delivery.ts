@@ -1,0 +1,18 @@
+import type { Stock } from '@contract/datasets'
+import type { Series } from './bars'
+import type { Publication } from './sessions'
+
+export interface Headline extends Publication {
+  ticker: string
+  headline: string
+  features?: Float32Array
+}
+
+export type StockFacts = Partial<Omit<Stock, 'ticker'>>
+
+/** What one import, or the sample market, brings to a data set. Maps are by ticker. */
+export interface Delivery {
+  prices: Map<string, Series>
+  news: Headline[]
+  facts: Map<string, StockFacts>
+}

@@ -1,0 +1,36 @@
+import { memoize } from 'es-toolkit'
+import { DateTime } from 'luxon'
+import exchanges from '@resources/exchanges.json'
+import { DAY_MS, firstFrom, isWeekday, nextWeekday, toIsoDate, type Day } from './days'
+
+export const EXCHANGES: Record<string, { zone: string; close: string; suffixes: string[] }> = exchanges
+export const DEFAULT_EXCHANGE = 'new-york'
+
+export interface Publication {
+  /** Milliseconds since 1970; midnight UTC of the date where the time of day is unknown. */
+  publishedAt: number
+  timeKnown: boolean
+}
+
+/** The exchange that a suffix such as the .L of BP.L names. */
+export function exchangeOfTicker(ticker: string): string | undefined {
+  const suffix = /\.([A-Z]+)$/.exec(ticker)?.[1] ?? ''
+  return Object.keys(EXCHANGES).find((name) => EXCHANGES[name].suffixes.includes(suffix))
+}
+
+/**
+ * Finds an item's session: the first trading day whose close comes after it. An item with no time of day counts as
+ * after its date's close. Outside the known calendar, every weekday is taken for a trading day.
+ */
+export function sessionFinder(exchange: string, calendar: Day[]): (item: Publication) => Day {
+  const { zone, close } = EXCHANGES[exchange]
+  const closeOf = memoize((day: Day) => DateTime.fromISO(`${toIsoDate(day)}T${close}`, { zone }).toMillis())
+
+  return ({ publishedAt, timeKnown }) => {
+    let day = Math.floor(publishedAt / DAY_MS) + (timeKnown ? -1 : 1)
+    while (timeKnown && closeOf(day) <= publishedAt) day++
+    if (day >= calendar[0] && day <= calendar[calendar.length - 1]) return calendar[firstFrom(calendar, day)]
+    const weekday = isWeekday(day) ? day : nextWeekday(day)
+    return day < calendar[0] ? Math.min(weekday, calendar[0]) : weekday
+  }
+}

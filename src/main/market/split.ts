@@ -1,0 +1,57 @@
+import { mapValues } from 'es-toolkit'
+import { UserError } from '@contract/errors'
+import type { Period, Split } from '@contract/runs'
+import type { DateRange } from '@contract/values'
+import { firstFrom, fromIsoDate, toIsoDate, type Day } from './days'
+
+/** Indices into a market's days; `end` is not included. */
+export interface Span {
+  start: number
+  end: number
+}
+
+export interface SplitDates {
+  trainFrom?: string
+  validFrom?: string
+  testFrom?: string
+  testTo?: string
+}
+
+export const MIN_DAYS: Record<Period, number> = { train: 60, valid: 5, test: 5 }
+const PERIOD_NAMES: Record<Period, string> = { train: 'training', valid: 'validation', test: 'test' }
+
+export const spanOf = (days: Day[], { from, to }: DateRange): Span => ({
+  start: firstFrom(days, fromIsoDate(from)),
+  end: firstFrom(days, fromIsoDate(to) + 1)
+})
+
+export const spansOf = (days: Day[], split: Split): Record<Period, Span> =>
+  mapValues(split, (range) => spanOf(days, range))
+
+/** Divides the days in order: at the dates given, or else 80/10/10. */
+export function splitDays(days: Day[], dates: SplitDates): Split {
+  if (!dates.validFrom !== !dates.testFrom) {
+    const missing = dates.validFrom ? 'testFrom' : 'validFrom'
+    throw new UserError('split', 'Give the first validation day and the first test day together.', missing)
+  }
+  const at = (date: string | undefined, share: number, offset = 0): number =>
+    date ? firstFrom(days, fromIsoDate(date) + offset) : Math.floor(share * days.length)
+  const [start, valid, test, end] = [
+    at(dates.trainFrom, 0),
+    at(dates.validFrom, 0.8),
+    at(dates.testFrom, 0.9),
+    at(dates.testTo, 1, 1)
+  ]
+  const spans = { train: { start, end: valid }, valid: { start: valid, end: test }, test: { start: test, end } }
+
+  return mapValues(spans, (span, period) => {
+    const count = Math.max(0, span.end - span.start)
+    if (count >= MIN_DAYS[period]) return { from: toIsoDate(days[span.start]), to: toIsoDate(days[span.end - 1]) }
+    const covered = days.length ? `${toIsoDate(days[0])} to ${toIsoDate(days[days.length - 1])}` : 'no days'
+    throw new UserError(
+      count ? 'too-few-days' : 'empty-split',
+      `The ${PERIOD_NAMES[period]} period has ${count} trading days and needs at least ${MIN_DAYS[period]}. ` +
+        `The prices cover ${covered}. Import a longer history${dates.validFrom ? ' or choose other dates' : ''}.`
+    )
+  })
+}

@@ -1,0 +1,81 @@
+import * as tf from '@tensorflow/tfjs-core'
+import type { Settings } from '@contract/settings'
+import type { Tensors } from '../training/program'
+import { mlp, widthsOf } from './layers'
+import type { Lookup, Parameters } from './parameters'
+
+const LAG_HIDDEN = 8
+
+/** q(G) and Ĝ. Every tensor is [lag, source, target]. */
+export interface Posterior {
+  logits: tf.Tensor
+  /** Eq. 7, with required edges at 1 and forbidden ones at 0. */
+  probability: tf.Tensor
+  /** Ĝ. */
+  weights: tf.Tensor
+  /** Eq. 8: a graph of zeros and ones with the gradient of its Gumbel-softmax relaxation, from noise in (0, 1). */
+  sample(uniform: tf.Tensor): tf.Tensor
+  /** −E[log p(G)] − H(q): the graph's share of the negative ELBO (eq. 13), less a constant. */
+  penalty(): tf.Tensor
+}
+
+/** Section 4.3. Besides its parameters it reads `priorLogOdds`, `free` and `required`: see `graphPrior`. */
+export function graphPosterior(parameters: Parameters, settings: Settings, stocks: number) {
+  const { lags, neutralGraphStart: neutral, edgeRate, lagRate, networkRate } = settings
+  const shape = [lags, stocks, stocks]
+  const start = neutral ? 0 : 'xavier'
+
+  /** Eq. 6: u′_l = h(u_l, u_{l−1}), where lag 1 has zero before it. */
+  function lagDependent(name: string): Lookup {
+    const likelihood = parameters.declare(`graph.${name}`, { shape, start, rate: edgeRate })
+    const widths = widthsOf(2, LAG_HIDDEN, 1, settings.lagLayers)
+    const h = mlp(parameters, `graph.h_${name}`, widths, { rate: lagRate, casesLast: true, silentStart: neutral })
+    return (values) => {
+      const own = likelihood(values)
+      const earlier = tf.slice(
+        tf.pad(own, [
+          [1, 0],
+          [0, 0],
+          [0, 0]
+        ]),
+        0,
+        lags
+      )
+      const mixed = tf.reshape(h(values, tf.reshape(tf.concat([own, earlier]), [2, -1])), shape)
+      return neutral ? tf.add(own, mixed) : mixed
+    }
+  }
+  const existence = lagDependent('u')
+  const absence = lagDependent('v')
+  const weightGraph = parameters.declare('graph.weights', { shape, start, rate: networkRate })
+
+  return (values: Tensors): Posterior => {
+    const constrained = (edges: tf.Tensor) => tf.add(tf.mul(edges, values.free), values.required)
+    // A softmax over u′ and v′ is the sigmoid of their difference.
+    const logits = tf.sub(existence(values), absence(values))
+    const unconstrained = tf.sigmoid(logits)
+    const weights = weightGraph(values)
+    return {
+      logits,
+      probability: constrained(unconstrained),
+      weights,
+      sample(uniform) {
+        // The difference of two Gumbel draws is a logistic one.
+        const noisy = tf.add(logits, tf.log(tf.div(uniform, tf.sub(1, uniform))))
+        const soft = tf.sigmoid(tf.mul(noisy, 1 / settings.temperature))
+        const straightThrough = tf.customGrad(() => ({
+          value: tf.step(noisy),
+          gradFunc: (upstream: tf.Tensor) => upstream
+        }))
+        return constrained(straightThrough(soft))
+      },
+      penalty() {
+        // Per edge: −σ·(prior log odds) − H, where H = softplus(logit) − σ·logit.
+        const perEdge = tf.sub(tf.mul(unconstrained, tf.sub(logits, values.priorLogOdds)), tf.softplus(logits))
+        const divergence = tf.sum(tf.mul(perEdge, values.free))
+        if (!settings.weightPrecision) return divergence
+        return tf.add(divergence, tf.mul(tf.sum(tf.square(weights)), settings.weightPrecision / 2))
+      }
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import type { Tensor } from '@tensorflow/tfjs-core'
+import { mapValues } from 'es-toolkit'
+import type { Random } from '../market/random'
+import { sizeOf, type Arrays, type Shapes, type Tensors } from '../training/program'
+
+export interface Parameter {
+  shape: number[]
+  start: 'xavier' | number
+  /** Adam's learning rate. */
+  rate: number
+}
+
+/** Picks one parameter out of the current values of all. */
+export type Lookup = (values: Tensors) => Tensor
+
+/** What a model learns. The values live in an engine; this knows their names, shapes and starting points. */
+export class Parameters {
+  readonly all: Record<string, Parameter> = {}
+
+  declare(name: string, parameter: Parameter): Lookup {
+    this.all[name] = parameter
+    return (values) => values[name]
+  }
+
+  get shapes(): Shapes {
+    return mapValues(this.all, ({ shape }) => shape)
+  }
+
+  get count(): number {
+    return Object.values(this.all).reduce((count, { shape }) => count + sizeOf(shape), 0)
+  }
+
+  startingValues(random: Random): Arrays {
+    return mapValues(this.all, ({ shape, start }) => {
+      if (start !== 'xavier') return new Float32Array(sizeOf(shape)).fill(start)
+      const [fanIn, fanOut] = shape.slice(-2)
+      const limit = Math.sqrt(6 / (fanIn + fanOut))
+      return random.uniforms(sizeOf(shape), -limit, limit)
+    })
+  }
+}

@@ -1,0 +1,67 @@
+import type { Preset, Settings } from '@contract/settings'
+
+/** Equations 4 to 14 and Appendix C.4. Where the paper is silent: τ, the epochs and the patience. */
+const paper: Settings = {
+  lags: 5,
+  priceFeatures: 'eleven',
+  newsPerDay: 10,
+  priceEmbedding: 4,
+  newsEmbedding: 64,
+  hidden: 332,
+  encoding: 332,
+  encoderLayers: 3,
+  headLayers: 3,
+  sharedHead: false,
+  sourceGates: false,
+  ownNews: false,
+  lagLayers: 1,
+  neutralGraphStart: false,
+  temperature: 0.5,
+  sparsity: 1,
+  beliefWeight: 1,
+  bceWeight: 0.01,
+  directionWeight: 1,
+  returnWeight: 0,
+  weightPrecision: 0,
+  priorCharge: 'each-day',
+  priorRampEpochs: 0,
+  stretches: 1,
+  stretchDays: 32,
+  networkRate: 1e-5,
+  edgeRate: 1e-5,
+  lagRate: 1e-5,
+  epochs: 100,
+  patience: 10,
+  seeds: 1
+}
+
+/** docs/model.md gives the reason for each departure. */
+const recommended: Settings = {
+  ...paper,
+  priceFeatures: 'same-day',
+  newsPerDay: 1000,
+  newsEmbedding: 8,
+  hidden: 32,
+  encoding: 8,
+  encoderLayers: 2,
+  headLayers: 2,
+  sharedHead: true,
+  sourceGates: true,
+  ownNews: true,
+  neutralGraphStart: true,
+  sparsity: 4,
+  directionWeight: 0.2,
+  returnWeight: 1,
+  weightPrecision: 100,
+  priorCharge: 'once',
+  priorRampEpochs: 5,
+  stretches: 4,
+  stretchDays: 16,
+  networkRate: 0.003,
+  edgeRate: 0.03,
+  lagRate: 1e-4,
+  epochs: 60,
+  seeds: 3
+}
+
+export const PRESETS: Record<Preset, Settings> = { default: recommended, paper }

@@ -1,0 +1,46 @@
+import { SCORE_NAMES } from '@contract/datasets'
+import type { Forecasts } from '@contract/results'
+import { PRICE_FIELDS, toBars } from '../market/bars'
+import { toIsoDate } from '../market/days'
+import type { Store } from '../store/database'
+import { float32, type CsvTable } from './csv'
+import { listNews } from './datasets'
+import { marketData, requireDataset } from './market-data'
+
+/** The tables that users export. Their scripts rely on these columns: add to them, and change none. */
+
+export function priceTable(store: Store, dataset: string): CsvTable {
+  const { stocks, series } = marketData(store, requireDataset(store, dataset))
+  return {
+    header: ['date', 'ticker', 'open', 'high', 'low', 'close', 'adj_close', 'volume'],
+    rows: stocks
+      .values()
+      .flatMap(({ ticker }, stock) =>
+        toBars(series[stock]).map((bar) => [toIsoDate(bar.day), ticker, ...PRICE_FIELDS.map((field) => bar[field])])
+      )
+  }
+}
+
+export function newsTable(store: Store, dataset: string, withScores: boolean): CsvTable {
+  const scoreNames = withScores ? SCORE_NAMES : []
+  return {
+    header: ['published_utc', 'ticker', 'headline', 'session', ...scoreNames],
+    rows: listNews(store, dataset, {}).map(({ published, ticker, headline, session, scores }) => [
+      published,
+      ticker,
+      headline,
+      session,
+      ...scoreNames.map((_, index) => scores?.[index] ?? null)
+    ])
+  }
+}
+
+export function forecastTable({ dates, tickers, probability }: Forecasts): CsvTable {
+  function ranked(date: string, day: number) {
+    const rows = tickers.map(
+      (ticker, stock) => [date, ticker, float32(probability[day * tickers.length + stock])] as [string, string, number]
+    )
+    return rows.filter(([, , rise]) => !Number.isNaN(rise)).sort((a, b) => b[2] - a[2])
+  }
+  return { header: ['date', 'ticker', 'probability'], rows: dates.values().flatMap(ranked) }
+}

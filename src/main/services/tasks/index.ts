@@ -1,0 +1,12 @@
+/** The work that runs in a worker process. Each task loads only its own code. */
+export const tasks = {
+  import: async () => (await import('./import')).importFiles,
+  sample: async () => (await import('./import')).importSample,
+  train: async () => (await import('./train')).train,
+  forecast: async () => (await import('./forecast')).forecastLatest
+}
+
+export type TaskName = keyof typeof tasks
+type Task<Name extends TaskName> = Awaited<ReturnType<(typeof tasks)[Name]>>
+export type TaskInput<Name extends TaskName> = Parameters<Task<Name>>[0]
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>

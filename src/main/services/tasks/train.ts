@@ -1,0 +1,99 @@
+import { totalmem } from 'node:os'
+import { median } from 'simple-statistics'
+import { UserError } from '@contract/errors'
+import { cpuEngine } from '../../engine/cpu'
+import { Random } from '../../market/random'
+import { RunFiles } from '../../store/run-files'
+import { finishMember, listMembers, markTrained, saveEpoch } from '../../store/runs'
+import { summarise } from '../../training/ensemble'
+import { createForecaster } from '../../training/forecaster'
+import { defineProblem, type Problem } from '../../training/problem'
+import { stepProgram } from '../../training/programs'
+import { freshCheckpoint, trainMember } from '../../training/trainer'
+import { requireRun } from '../runs'
+import type { TaskContext } from './context'
+import { inputsOf } from './run-inputs'
+
+/** The weights, their gradients and Adam's moments, old and new, and the engine's working copies. */
+const BYTES_PER_PARAMETER = 80
+const MIN_CHECKPOINT_GAP_MS = 1000
+
+function checkMemory({ model }: Problem): void {
+  const [needed, present] = [model.parameters.count * BYTES_PER_PARAMETER, totalmem()].map((bytes) => bytes / 2 ** 30)
+  if (needed < present) return
+  const sizes = `about ${needed.toFixed(1)} GB of memory and this computer has ${present.toFixed(1)}`
+  throw new UserError('too-large', `This model needs ${sizes}. Use the default preset or fewer stocks.`)
+}
+
+/** Saves often enough to lose little, and seldom enough that saving takes a twentieth of the time at most. */
+function checkpointPacer(): (save: () => Promise<void>) => Promise<void> {
+  let due = performance.now() + MIN_CHECKPOINT_GAP_MS
+  return async (save) => {
+    const began = performance.now()
+    if (began < due) return
+    await save()
+    due = performance.now() + Math.max(MIN_CHECKPOINT_GAP_MS, 20 * (performance.now() - began))
+  }
+}
+
+/** Trains the run's unfinished members, each from its checkpoint if it has one. */
+export async function train(input: { run: string }, context: TaskContext): Promise<void> {
+  const { store } = context
+  const began = performance.now()
+  context.report({ stage: 'Preparing the data', fraction: 0 })
+  const run = requireRun(store, input.run)
+  const { observations, prior } = inputsOf(store, run)
+  const problem = defineProblem(observations, prior, run.split, run.settings)
+  checkMemory(problem)
+
+  const files = new RunFiles(store, run.id)
+  const members = listMembers(store, run.id)
+  const tools = {
+    stepper: await cpuEngine.compile(stepProgram(problem)),
+    forecaster: await createForecaster(cpuEngine, problem)
+  }
+  const stepTimes: number[] = []
+  const whenDue = checkpointPacer()
+
+  for (const { member, plan } of members.filter(({ bestEpoch }) => bestEpoch === null)) {
+    const start = files.readCheckpoint(member) ?? freshCheckpoint(problem, Random.seeded(run.seed, plan.stream))
+    const memberBegan = performance.now()
+    const best = await trainMember(problem, tools, start, {
+      onStep(milliseconds, epochsDone) {
+        stepTimes.push(milliseconds)
+        const { epochs } = run.settings
+        const epochsLeft = (members.length - member) * epochs - epochsDone
+        context.report({
+          stage: `Training model ${member + 1} of ${members.length}, epoch ${Math.ceil(epochsDone)}`,
+          fraction: 1 - epochsLeft / (members.length * epochs),
+          secondsLeft: (epochsLeft * (performance.now() - memberBegan)) / 1000 / (epochsDone - start.position.epoch)
+        })
+      },
+      async onEpoch(epoch, checkpoint) {
+        saveEpoch(store, run.id, { member, ...epoch })
+        await whenDue(async () => files.saveCheckpoint(member, await checkpoint()))
+      }
+    })
+    files.saveWeights(member, best.weights)
+    finishMember(store, run.id, member, best.epoch)
+    files.removeCheckpoint(member)
+  }
+  await Promise.all([tools.stepper.dispose(), tools.forecaster.dispose()])
+
+  context.report({ stage: 'Forecasting every day', fraction: 1 })
+  files.saveResults(
+    await summarise(
+      cpuEngine,
+      problem,
+      members.map(
+        ({ member }) =>
+          () =>
+            files.readWeights(member)
+      )
+    )
+  )
+  context.commit(() => {
+    markTrained(store, run.id, stepTimes.length ? median(stepTimes) : null, (performance.now() - began) / 1000)
+    return []
+  })
+}

@@ -1,0 +1,67 @@
+import { fork } from 'node:child_process'
+import { createRequire } from 'node:module'
+import { dirname, join } from 'node:path'
+import { UserError, type Failure } from '@contract/errors'
+import type { Progress } from '@contract/jobs'
+import type { TaskInput, TaskName, TaskResult } from './tasks'
+
+export interface Order<Name extends TaskName = TaskName> {
+  task: Name
+  input: TaskInput<Name>
+  workspace: string
+  jobId?: number
+}
+
+export type WorkerMessage = { progress: Progress } | { result: unknown } | { failure: Failure }
+
+export const WORKER_DIED = 'worker-died'
+
+const require = createRequire(import.meta.url)
+
+/** Inside Electron's own Node, one native allocation above 1 GiB ends the process. The `node` package has a real one. */
+function realNode(): string {
+  const { bin } = require('node/package.json') as { bin: { node: string } }
+  return join(dirname(require.resolve('node/package.json')), bin.node)
+}
+
+/**
+ * A training step allocates its results afresh. By default glibc maps each large block anew and the kernel zeroes it;
+ * reusing freed memory saves a third of a `paper` step. Other C libraries ignore this.
+ */
+const REUSE_MEMORY = { GLIBC_TUNABLES: 'glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=4000000000' }
+
+/** Runs one task in a process of its own, and settles only once that process is gone. */
+export function runInWorker<Name extends TaskName>(
+  order: Order<Name>,
+  { signal, onProgress }: { signal?: AbortSignal; onProgress?: (progress: Progress) => void } = {}
+): Promise<TaskResult<Name>> {
+  const worker = fork(require.resolve('#worker'), {
+    execPath: realNode(),
+    execArgv: [],
+    env: { ...(order.task === 'train' && REUSE_MEMORY), ...process.env },
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    signal,
+    killSignal: 'SIGKILL'
+  })
+  let last: WorkerMessage | undefined
+  worker.on('message', (message: WorkerMessage) =>
+    'progress' in message ? onProgress?.(message.progress) : (last = message)
+  )
+  worker.send(order)
+
+  return new Promise((resolve, reject) => {
+    worker.on('error', (error) => worker.pid === undefined && reject(error))
+    worker.on('close', (code, killedBy) => {
+      if (last && 'result' in last) return resolve(last.result as TaskResult<Name>)
+      if (last && 'failure' in last) return reject(UserError.from(last.failure))
+      const cause = killedBy ?? `exit code ${code}`
+      reject(
+        new UserError(
+          WORKER_DIED,
+          `The work stopped unexpectedly (${cause}), perhaps for lack of memory. Close other programs and try again.`
+        )
+      )
+    })
+  })
+}

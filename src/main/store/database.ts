@@ -1,0 +1,48 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import Database from 'better-sqlite3'
+import { UserError } from '@contract/errors'
+import { MIGRATIONS } from './migrations'
+
+/** How long a write waits for another process's, such as a large import's. */
+const BUSY_TIMEOUT_MS = 60_000
+
+export interface Store {
+  folder: string
+  db: Database.Database
+}
+
+const formatOf = (db: Database.Database): number => db.pragma('user_version', { simple: true }) as number
+
+export function openStore(folder: string, migrations = MIGRATIONS): Store {
+  mkdirSync(folder, { recursive: true })
+  const db = new Database(join(folder, 'workspace.sqlite'), { timeout: BUSY_TIMEOUT_MS })
+  if (formatOf(db) > migrations.length) {
+    db.close()
+    throw new UserError('newer-workspace', `${folder} was written by a newer CausalStock. Update this one to open it.`)
+  }
+  db.pragma('journal_mode = WAL')
+  db.pragma('foreign_keys = ON')
+  const store = { folder, db }
+  if (formatOf(db) < migrations.length) {
+    transaction(store, () => {
+      // Read again under the lock: another process may have got here first.
+      for (const migration of migrations.slice(formatOf(db))) db.exec(migration)
+      db.pragma(`user_version = ${migrations.length}`)
+    })
+  }
+  return store
+}
+
+/** All of the change or none of it. */
+export function transaction<Result>({ db }: Store, change: () => Result): Result {
+  return db.transaction(change).immediate()
+}
+
+export const now = (): string => new Date().toISOString()
+
+export const toBlob = (values: Float32Array | Float64Array): Buffer =>
+  Buffer.from(values.buffer, values.byteOffset, values.byteLength)
+
+/** A copy, since a blob need not be aligned for floats. */
+export const bytesOf = (blob: Buffer): ArrayBuffer => new Uint8Array(blob).buffer

@@ -1,0 +1,70 @@
+import type { Benchmark, Dataset } from '@contract/datasets'
+import type { Edge } from '@contract/results'
+import { now, type Store } from './database'
+
+/** A data set as it stood after one import. */
+export interface DataVersion {
+  id: number
+  version: number
+}
+
+export type Totals = Pick<Dataset, 'stocks' | 'days' | 'range' | 'prices' | 'news' | 'scoredNews'>
+
+interface DatasetRow extends DataVersion {
+  name: string
+  simulated: number
+  benchmark: Benchmark | null
+  totals: string
+}
+
+const SELECT = `
+  SELECT id, name, simulated, version, benchmark, totals FROM datasets JOIN dataset_versions ON dataset_id = id`
+const LATEST = 'version = (SELECT max(version) FROM dataset_versions WHERE dataset_id = id)'
+
+const toDataset = ({ totals, simulated, ...row }: DatasetRow): Dataset => ({
+  ...row,
+  simulated: Boolean(simulated),
+  ...(JSON.parse(totals) as Totals)
+})
+
+export function listDatasets({ db }: Store): Dataset[] {
+  return db.prepare<[], DatasetRow>(`${SELECT} WHERE ${LATEST} ORDER BY id DESC`).all().map(toDataset)
+}
+
+export function findDataset({ db }: Store, name: string, version?: number): Dataset | undefined {
+  const query = db.prepare<[object], DatasetRow>(
+    `${SELECT} WHERE name = @name AND ${version ? 'version = @version' : LATEST}`
+  )
+  const row = query.get({ name, version })
+  return row && toDataset(row)
+}
+
+export function insertDataset({ db }: Store, name: string, simulated: boolean): number {
+  return Number(
+    db.prepare('INSERT INTO datasets (name, simulated) VALUES (?, ?)').run(name, Number(simulated)).lastInsertRowid
+  )
+}
+
+export function insertVersion(
+  { db }: Store,
+  { id, version }: DataVersion,
+  benchmark: Benchmark | null,
+  totals: Totals
+): void {
+  db.prepare('INSERT INTO dataset_versions VALUES (?, ?, ?, ?, ?)').run(
+    id,
+    version,
+    now(),
+    benchmark,
+    JSON.stringify(totals)
+  )
+}
+
+export function insertTrueEdges({ db }: Store, datasetId: number, edges: Edge[]): void {
+  const insert = db.prepare('INSERT INTO true_edges VALUES (?, ?, ?, ?)')
+  for (const { source, target, lag } of edges) insert.run(datasetId, source, target, lag)
+}
+
+export function trueEdges({ db }: Store, datasetId: number): Edge[] {
+  return db.prepare<[number], Edge>('SELECT source, target, lag FROM true_edges WHERE dataset_id = ?').all(datasetId)
+}

@@ -1,0 +1,52 @@
+import type { Failure } from '@contract/errors'
+import type { Job } from '@contract/jobs'
+import { now, type Store } from './database'
+
+const RECENT = 50
+const ACTIVE = "status IN ('queued', 'running')"
+const SELECT = 'SELECT id, kind, subject, status, created_at AS createdAt, notes, failure FROM jobs'
+
+type JobRow = Omit<Job, 'notes' | 'failure'> & { notes: string; failure: string | null }
+
+const toJob = ({ notes, failure, ...row }: JobRow): Job => ({
+  ...row,
+  notes: JSON.parse(notes) as string[],
+  failure: failure ? (JSON.parse(failure) as Failure) : undefined
+})
+
+export function insertJob({ db }: Store, kind: Job['kind'], subject: string, input: unknown): number {
+  const insert = db.prepare(
+    "INSERT INTO jobs (kind, subject, input, status, owner_pid, created_at) VALUES (?, ?, ?, 'queued', ?, ?)"
+  )
+  return Number(insert.run(kind, subject, JSON.stringify(input), process.pid, now()).lastInsertRowid)
+}
+
+/** A job that has ended stays as it ended. */
+export function setJobStatus(
+  { db }: Store,
+  id: number,
+  status: Job['status'],
+  outcome: { notes?: string[]; failure?: Failure } = {}
+): boolean {
+  const update = db.prepare(`UPDATE jobs SET status = ?, notes = ?, failure = ? WHERE id = ? AND ${ACTIVE}`)
+  return (
+    update.run(
+      status,
+      JSON.stringify(outcome.notes ?? []),
+      outcome.failure ? JSON.stringify(outcome.failure) : null,
+      id
+    ).changes > 0
+  )
+}
+
+export function readJob({ db }: Store, id: number): Job {
+  return toJob(db.prepare(`${SELECT} WHERE id = ?`).get(id) as JobRow)
+}
+
+export function recentJobs({ db }: Store): Job[] {
+  return db.prepare<[], JobRow>(`${SELECT} ORDER BY id DESC LIMIT ${RECENT}`).all().map(toJob)
+}
+
+export function activeJobOwners({ db }: Store): { id: number; pid: number }[] {
+  return db.prepare<[], { id: number; pid: number }>(`SELECT id, owner_pid AS pid FROM jobs WHERE ${ACTIVE}`).all()
+}

@@ -1,0 +1,139 @@
+/** Each entry takes the store from its index to the next format. Released entries never change. */
+export const MIGRATIONS: string[] = [
+  `
+  CREATE TABLE datasets (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    simulated INTEGER NOT NULL
+  ) STRICT;
+
+  -- Market data is only ever added to. Each row names the version that brought it, so any version can be read again.
+  CREATE TABLE dataset_versions (
+    dataset_id INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
+    version INTEGER NOT NULL,
+    created_at TEXT NOT NULL,
+    benchmark TEXT,
+    totals TEXT NOT NULL,
+    PRIMARY KEY (dataset_id, version)
+  ) STRICT;
+
+  CREATE TABLE stocks (
+    id INTEGER PRIMARY KEY,
+    dataset_id INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
+    ticker TEXT NOT NULL,
+    UNIQUE (dataset_id, ticker)
+  ) STRICT;
+
+  CREATE TABLE stock_facts (
+    stock_id INTEGER NOT NULL REFERENCES stocks ON DELETE CASCADE,
+    version INTEGER NOT NULL,
+    company TEXT,
+    sector TEXT,
+    exchange TEXT NOT NULL,
+    PRIMARY KEY (stock_id, version)
+  ) STRICT;
+
+  -- The bars that a version added or restated, as float64 rows: see market/bars.ts.
+  CREATE TABLE price_layers (
+    stock_id INTEGER NOT NULL REFERENCES stocks ON DELETE CASCADE,
+    version INTEGER NOT NULL,
+    bars BLOB NOT NULL,
+    PRIMARY KEY (stock_id, version)
+  ) STRICT;
+
+  CREATE TABLE news (
+    id INTEGER PRIMARY KEY,
+    stock_id INTEGER NOT NULL REFERENCES stocks ON DELETE CASCADE,
+    version INTEGER NOT NULL,
+    published_at INTEGER NOT NULL,
+    time_known INTEGER NOT NULL,
+    headline TEXT NOT NULL,
+    -- Of the headline, so that a repeat is found without comparing it with all that share its moment.
+    digest INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX news_by_stock ON news (stock_id, published_at, digest, version);
+
+  CREATE TABLE scorers (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    label TEXT NOT NULL,
+    width INTEGER NOT NULL
+  ) STRICT;
+
+  -- float32 vectors of the scorer's width. A new revision supersedes an old one without removing it.
+  CREATE TABLE news_features (
+    revision INTEGER PRIMARY KEY AUTOINCREMENT,
+    news_id INTEGER NOT NULL REFERENCES news ON DELETE CASCADE,
+    scorer_id INTEGER NOT NULL REFERENCES scorers,
+    features BLOB NOT NULL
+  ) STRICT;
+  CREATE INDEX features_by_item ON news_features (news_id, scorer_id);
+
+  CREATE TABLE true_edges (
+    dataset_id INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
+    source TEXT NOT NULL,
+    target TEXT NOT NULL,
+    lag INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE prior_versions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    dataset_id INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    created_at TEXT NOT NULL,
+    statements TEXT NOT NULL,
+    UNIQUE (dataset_id, name, version)
+  ) STRICT;
+
+  CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    input TEXT NOT NULL,
+    status TEXT NOT NULL,
+    owner_pid INTEGER NOT NULL,
+    created_at TEXT NOT NULL,
+    notes TEXT NOT NULL DEFAULT '[]',
+    failure TEXT
+  ) STRICT;
+
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    created_at TEXT NOT NULL,
+    job_id INTEGER REFERENCES jobs,
+    dataset_id INTEGER NOT NULL REFERENCES datasets,
+    data_version INTEGER NOT NULL,
+    scorer_id INTEGER REFERENCES scorers,
+    score_revision INTEGER NOT NULL,
+    prior_version_id INTEGER REFERENCES prior_versions,
+    preset TEXT NOT NULL,
+    settings TEXT NOT NULL,
+    seed INTEGER NOT NULL,
+    engine TEXT NOT NULL,
+    split TEXT NOT NULL,
+    trained INTEGER NOT NULL DEFAULT 0,
+    median_step_ms REAL,
+    training_seconds REAL
+  ) STRICT;
+
+  -- One trained model of a run. Its arrays are files: see store/run-files.ts.
+  CREATE TABLE members (
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    member INTEGER NOT NULL,
+    plan TEXT NOT NULL,
+    best_epoch INTEGER,
+    PRIMARY KEY (run_id, member)
+  ) STRICT;
+
+  CREATE TABLE epochs (
+    run_id INTEGER NOT NULL,
+    member INTEGER NOT NULL,
+    epoch INTEGER NOT NULL,
+    figures TEXT NOT NULL,
+    PRIMARY KEY (run_id, member, epoch),
+    FOREIGN KEY (run_id, member) REFERENCES members ON DELETE CASCADE
+  ) STRICT;
+  `
+]

@@ -1,0 +1,123 @@
+import type { Epoch, Run, Split } from '@contract/runs'
+import type { Settings } from '@contract/settings'
+import type { MemberPlan } from '../training/members'
+import { now, type Store } from './database'
+
+/** A run with the keys of all that it saw. */
+export interface StoredRun extends Run {
+  jobId: number | null
+  datasetId: number
+  scorerId: number | null
+  scoreRevision: number
+  priorVersionId: number | null
+}
+
+export type NewRun = Pick<
+  StoredRun,
+  | 'name'
+  | 'datasetId'
+  | 'dataVersion'
+  | 'scorerId'
+  | 'scoreRevision'
+  | 'priorVersionId'
+  | 'preset'
+  | 'settings'
+  | 'seed'
+  | 'engine'
+  | 'split'
+>
+
+type RunRow = Omit<StoredRun, 'settings' | 'split' | 'simulated' | 'prior'> &
+  Record<'settings' | 'split', string> & { simulated: number; priorName: string | null; priorVersion: number }
+
+const SELECT = `
+  SELECT runs.id, runs.name, runs.created_at AS createdAt, job_id AS jobId, runs.dataset_id AS datasetId,
+    datasets.name AS dataset, simulated, data_version AS dataVersion, scorer_id AS scorerId, scorers.label AS scorer,
+    score_revision AS scoreRevision, prior_version_id AS priorVersionId, prior_versions.name AS priorName,
+    prior_versions.version AS priorVersion, preset, settings, seed, engine, split, median_step_ms AS medianStepMs,
+    training_seconds AS trainingSeconds,
+    CASE WHEN trained THEN 'trained' WHEN jobs.status IN ('queued', 'running') THEN 'training' ELSE 'interrupted' END AS status
+  FROM runs JOIN datasets ON datasets.id = runs.dataset_id
+  LEFT JOIN jobs ON jobs.id = job_id
+  LEFT JOIN scorers ON scorers.id = scorer_id
+  LEFT JOIN prior_versions ON prior_versions.id = prior_version_id`
+
+const toRun = ({ settings, split, simulated, priorName, priorVersion, ...row }: RunRow): StoredRun => ({
+  ...row,
+  simulated: Boolean(simulated),
+  prior: priorName === null ? null : { name: priorName, version: priorVersion },
+  settings: JSON.parse(settings) as Settings,
+  split: JSON.parse(split) as Split
+})
+
+export function listRuns({ db }: Store): StoredRun[] {
+  return db.prepare<[], RunRow>(`${SELECT} ORDER BY runs.id DESC`).all().map(toRun)
+}
+
+export function findRun({ db }: Store, name: string): StoredRun | undefined {
+  const row = db.prepare<[string], RunRow>(`${SELECT} WHERE runs.name = ?`).get(name)
+  return row && toRun(row)
+}
+
+export function insertRun({ db }: Store, run: NewRun, members: MemberPlan[]): number {
+  const insert = db.prepare(`
+    INSERT INTO runs (name, created_at, dataset_id, data_version, scorer_id, score_revision, prior_version_id, preset, settings, seed, engine, split)
+    VALUES (@name, @now, @datasetId, @dataVersion, @scorerId, @scoreRevision, @priorVersionId, @preset, @settings, @seed, @engine, @split)`)
+  const row = { ...run, now: now(), settings: JSON.stringify(run.settings), split: JSON.stringify(run.split) }
+  const id = Number(insert.run(row).lastInsertRowid)
+  const insertMember = db.prepare('INSERT INTO members (run_id, member, plan) VALUES (?, ?, ?)')
+  members.forEach((plan, member) => insertMember.run(id, member, JSON.stringify(plan)))
+  return id
+}
+
+export function assignJob({ db }: Store, runId: number, jobId: number): void {
+  db.prepare('UPDATE runs SET job_id = ? WHERE id = ?').run(jobId, runId)
+}
+
+export function markTrained({ db }: Store, runId: number, medianStepMs: number | null, seconds: number): void {
+  db.prepare('UPDATE runs SET trained = 1, median_step_ms = ?, training_seconds = ? WHERE id = ?').run(
+    medianStepMs,
+    seconds,
+    runId
+  )
+}
+
+export function deleteRunRow({ db }: Store, runId: number): void {
+  db.prepare('DELETE FROM runs WHERE id = ?').run(runId)
+}
+
+export interface Member {
+  member: number
+  plan: MemberPlan
+  /** Null until the member has finished. */
+  bestEpoch: number | null
+}
+
+export function listMembers({ db }: Store, runId: number): Member[] {
+  const query = db.prepare<[number], Omit<Member, 'plan'> & { plan: string }>(
+    'SELECT member, plan, best_epoch AS bestEpoch FROM members WHERE run_id = ? ORDER BY member'
+  )
+  return query.all(runId).map((row) => ({ ...row, plan: JSON.parse(row.plan) as MemberPlan }))
+}
+
+export function finishMember({ db }: Store, runId: number, member: number, bestEpoch: number): void {
+  db.prepare('UPDATE members SET best_epoch = ? WHERE run_id = ? AND member = ?').run(bestEpoch, runId, member)
+}
+
+/** A resumed member repeats the epochs since its checkpoint, with the same figures. */
+export function saveEpoch({ db }: Store, runId: number, epoch: Epoch): void {
+  db.prepare('INSERT OR REPLACE INTO epochs VALUES (?, ?, ?, ?)').run(
+    runId,
+    epoch.member,
+    epoch.epoch,
+    JSON.stringify(epoch)
+  )
+}
+
+export function listEpochs({ db }: Store, runId: number): Epoch[] {
+  const query = db.prepare<[number], string>('SELECT figures FROM epochs WHERE run_id = ? ORDER BY member, epoch')
+  return query
+    .pluck()
+    .all(runId)
+    .map((figures) => JSON.parse(figures) as Epoch)
+}

@@ -1,0 +1,130 @@
+import { meanBy } from 'es-toolkit'
+import type { Settings } from '@contract/settings'
+import type { Day } from '../market/days'
+import { PRICE_FEATURES } from '../market/features'
+import type { Market } from '../market/market'
+import type { Span } from '../market/split'
+import { fitScale, type Moments } from './scaling'
+
+/** In standard deviations. A value past this is more often a data error than a move. */
+const CLIP = 8
+
+/** A scorer's view of one item: five scores, or an embedding. */
+export interface ScoredItem {
+  stock: number
+  session: Day
+  features: Float32Array
+}
+
+export interface Observations {
+  market: Market
+  /** In order of publication. */
+  news: ScoredItem[]
+}
+
+/** Values and whether they exist. A missing value is zero. */
+export interface Channel {
+  width: number
+  /** [stock, day, width] */
+  values: Float32Array
+  /** [stock, day] */
+  present: Float32Array
+}
+
+/** For each channel, [feature][stock]. */
+export type Scaling = Record<'prices' | 'news' | 'moves', Moments[][]>
+
+/** A market as the model reads it. */
+export interface Examples {
+  stocks: number
+  days: number
+  scaling: Scaling
+  prices: Channel
+  news?: Channel
+  /** Standardised returns. Where one is present, the day is labelled. */
+  moves: Channel
+  /** [stock, day] */
+  rises: Float32Array
+}
+
+/** Returns [stock][day], with NaN where there is no value. Made on demand, so that only one is in memory. */
+type Feature = () => Float64Array[]
+
+function standardise(
+  features: Feature[],
+  present: Float32Array,
+  scaleOf: (rows: Float64Array[], feature: number) => Moments[]
+): Channel {
+  const width = features.length
+  const values = new Float32Array(present.length * width)
+  features.forEach((feature, column) => {
+    const rows = feature()
+    scaleOf(rows, column).forEach(({ mean, deviation }, stock) => {
+      // What never varied in training stays zero.
+      if (!(deviation > 1e-7)) return
+      const row = rows[stock]
+      for (let day = 0, cell = stock * row.length; day < row.length; day++, cell++) {
+        if (!present[cell] || !Number.isFinite(row[day])) continue
+        values[cell * width + column] = Math.max(-CLIP, Math.min(CLIP, (row[day] - mean) / deviation))
+      }
+    })
+  })
+  return { width, values, present }
+}
+
+/** Averages the latest items of each stock's day. The embedding layer is linear, so this also averages their embeddings. */
+function pooledNews({ market, news }: Observations, perDay: number): [Feature[], Float32Array] {
+  const days = market.days.length
+  const indexOf = new Map(market.days.map((day, index) => [day, index]))
+  const within = news.filter(({ session }) => indexOf.has(session))
+  const cells = Map.groupBy(within, ({ stock, session }) => stock * days + (indexOf.get(session) as number))
+  const present = new Float32Array(market.stocks.length * days).map((_, cell) => Number(cells.has(cell)))
+
+  const features = Array.from(news[0].features, (_, column) => () => {
+    const rows = market.stocks.map(() => new Float64Array(days).fill(NaN))
+    for (const [cell, items] of cells) {
+      rows[Math.floor(cell / days)][cell % days] = meanBy(items.slice(-perDay), (item) => item.features[column])
+    }
+    return rows
+  })
+  return [features, present]
+}
+
+/** `basis` is the training days to fit the scaling on, or a scaling fitted before. */
+export function buildExamples(observations: Observations, settings: Settings, basis: Span | Scaling): Examples {
+  const { market } = observations
+  const [stocks, days] = [market.stocks.length, market.days.length]
+  const scaling: Scaling = 'start' in basis ? { prices: [], news: [], moves: [] } : basis
+  const channel = (name: keyof Scaling, features: Feature[], present: Float32Array): Channel =>
+    standardise(features, present, (rows, feature) => {
+      if ('start' in basis) scaling[name][feature] = fitScale(rows, basis, name === 'news' ? 'pooled' : 'own')
+      return scaling[name][feature]
+    })
+  const flags = (holds: (move: number) => boolean): Float32Array => {
+    const cells = new Float32Array(stocks * days)
+    market.returns.forEach((row, stock) =>
+      row.forEach((move, day) => (cells[stock * days + day] = Number(holds(move))))
+    )
+    return cells
+  }
+
+  const moved = flags(Number.isFinite)
+  const priceFeatures = PRICE_FEATURES[settings.priceFeatures].map(
+    (feature) => () => market.stocks.map((_, stock) => feature(market, stock))
+  )
+  const hasNews = 'start' in basis ? observations.news.length : basis.news.length
+  return {
+    stocks,
+    days,
+    scaling,
+    prices: channel('prices', priceFeatures, moved),
+    news: hasNews ? channel('news', ...pooledNews(observations, settings.newsPerDay)) : undefined,
+    moves: channel('moves', [() => market.returns], moved),
+    rises: flags((move) => move > 0)
+  }
+}
+
+/** A [stock, day] matrix as one view per stock of the days in the span. */
+export function rowsIn(matrix: Float32Array, { stocks, days }: Examples, { start, end }: Span): Float32Array[] {
+  return Array.from({ length: stocks }, (_, stock) => matrix.subarray(stock * days + start, stock * days + end))
+}

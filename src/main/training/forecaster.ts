@@ -1,0 +1,50 @@
+import type { Span } from '../market/split'
+import { buildBatch } from './batches'
+import type { Problem } from './problem'
+import type { Arrays, Engine } from './program'
+import { forecastProgram } from './programs'
+
+const BLOCK_DAYS = 64
+
+export interface Assessment {
+  /** [day, stock] over the span: the probability of a rise. */
+  rise: Float32Array
+  /** The mean misfit and the accuracy of the labelled cases. */
+  loss: number
+  accuracy: number
+  expectedEdges: number
+}
+
+export interface Forecaster {
+  /** The span may end one day past the data. */
+  assess(weights: Arrays, span: Span): Promise<Assessment>
+  dispose(): Promise<void>
+}
+
+export async function createForecaster(engine: Engine, problem: Problem): Promise<Forecaster> {
+  const { examples, model } = problem
+  const layout = { lags: model.settings.lags, stretches: 1, stretchDays: BLOCK_DAYS }
+  const program = await engine.compile(forecastProgram(problem, layout))
+  program.write(problem.fixed.values)
+
+  async function assess(weights: Arrays, span: Span): Promise<Assessment> {
+    program.write(weights)
+    const rise = new Float32Array((span.end - span.start) * examples.stocks)
+    let [misfit, right, cases, expectedEdges] = [0, 0, 0, 0]
+    for (let start = span.start; start < span.end; start += BLOCK_DAYS) {
+      const batch = buildBatch(examples, layout, [start], span)
+      const outputs = await program.run(batch)
+      misfit += outputs.misfit[0]
+      expectedEdges = outputs.expectedEdges[0]
+      outputs.rise.forEach((probability, cell) => {
+        const day = start + (cell % BLOCK_DAYS)
+        if (day >= span.end) return
+        rise[(day - span.start) * examples.stocks + Math.floor(cell / BLOCK_DAYS)] = probability
+        cases += batch.labelled[cell]
+        if (Number(probability > 0.5) === batch.rises[cell]) right += batch.labelled[cell]
+      })
+    }
+    return { rise, loss: misfit / cases, accuracy: right / cases, expectedEdges }
+  }
+  return { assess, dispose: () => program.dispose() }
+}

@@ -1,0 +1,66 @@
+import * as tf from '@tensorflow/tfjs-core'
+import { zipObject } from 'es-toolkit'
+import { ADAM_INPUTS, adamStep, momentShapes } from './adam'
+import { batchShapes, type Layout } from './batches'
+import type { Problem } from './problem'
+import type { Program, Tensors } from './program'
+
+/** Eq. 14 on one batch and one sampled graph, with its gradient for each parameter. */
+export function gradientProgram({ model, fixed }: Problem): Program {
+  const { settings, sizes, parameters } = model
+  const names = Object.keys(parameters.all)
+  const cases = sizes.stocks * settings.stretches * settings.stretchDays
+  return {
+    inputs: { ...batchShapes(sizes, settings), graphNoise: fixed.shapes.free, priorShare: [] },
+    state: { ...parameters.shapes, ...fixed.shapes },
+    run(batch, values) {
+      const reported: Tensors = {}
+      const { value: loss, grads } = tf.valueAndGrads(() => {
+        const graph = model.posterior(values)
+        const prediction = model.predict(values, batch, tf.mul(graph.sample(batch.graphNoise), graph.weights))
+        reported.misfit = tf.keep(model.misfit(values, batch, prediction))
+        return tf.div(tf.add(reported.misfit, tf.mul(graph.penalty(), batch.priorShare)), cases)
+      })(names.map((name) => values[name]))
+      return { outputs: { ...zipObject(names, grads), ...reported, loss } }
+    }
+  }
+}
+
+/** One whole optimiser step. */
+export function stepProgram(problem: Problem): Program {
+  const { parameters } = problem.model
+  const gradient = gradientProgram(problem)
+  return {
+    inputs: { ...gradient.inputs, ...ADAM_INPUTS },
+    state: { ...gradient.state, ...momentShapes(parameters) },
+    run(inputs, state) {
+      const { loss, misfit, ...gradients } = gradient.run(inputs, state).outputs
+      return { outputs: { loss, misfit }, state: adamStep(parameters, state, gradients, inputs) }
+    }
+  }
+}
+
+/** Forecasts use the mean graph, each edge at its probability, so they involve no chance. */
+export function forecastProgram({ model, fixed }: Problem, layout: Layout): Program {
+  return {
+    inputs: batchShapes(model.sizes, layout),
+    state: { ...model.parameters.shapes, ...fixed.shapes },
+    run(batch, values) {
+      const { probability, weights } = model.posterior(values)
+      const prediction = model.predict(values, batch, tf.mul(probability, weights))
+      const misfit = model.misfit(values, batch, prediction)
+      return { outputs: { rise: tf.sigmoid(prediction.logit), misfit, expectedEdges: tf.sum(probability) } }
+    }
+  }
+}
+
+export function graphProgram({ model, fixed }: Problem): Program {
+  return {
+    inputs: {},
+    state: { ...model.parameters.shapes, ...fixed.shapes },
+    run(_, values) {
+      const { probability, weights } = model.posterior(values)
+      return { outputs: { probability, strength: tf.mul(probability, weights) } }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { UserError } from '@contract/errors'
+import type { Epoch } from '@contract/runs'
+import { Random } from '../market/random'
+import { adamInputs, momentShapes, startingMoments } from './adam'
+import { buildBatch, daysWithin, epochBatches } from './batches'
+import type { Forecaster } from './forecaster'
+import type { Problem } from './problem'
+import { sizeOf, type Arrays, type Executable } from './program'
+
+/** All that a member needs to go on as if it had never stopped. */
+export interface Checkpoint {
+  position: {
+    epoch: number
+    step: number
+    random: readonly number[]
+    best: { epoch: number; loss: number } | null
+  }
+  /** The parameters and Adam's moments. */
+  state: Arrays
+  /** The parameters at the best epoch so far. */
+  bestWeights: Arrays
+}
+
+export function freshCheckpoint({ model: { parameters } }: Problem, random: Random): Checkpoint {
+  const weights = parameters.startingValues(random)
+  return {
+    position: { epoch: 0, step: 0, random: random.state, best: null },
+    state: { ...weights, ...startingMoments(parameters) },
+    bestWeights: weights
+  }
+}
+
+export interface Observer {
+  onStep(milliseconds: number, epochsDone: number): void
+  /** `checkpoint` copies the state out of the engine, so call it only to save it. */
+  onEpoch(epoch: Omit<Epoch, 'member'>, checkpoint: () => Promise<Checkpoint>): Promise<void>
+}
+
+function finite(loss: number, epoch: number): number {
+  if (Number.isFinite(loss)) return loss
+  throw new UserError(
+    'diverged',
+    `The loss became ${loss} in epoch ${epoch}, so nothing was kept. Lower the learning rates.`
+  )
+}
+
+/** Trains one member from a checkpoint until its validation loss stops improving. Returns its best epoch's weights. */
+export async function trainMember(
+  problem: Problem,
+  { stepper, forecaster }: { stepper: Executable; forecaster: Forecaster },
+  start: Checkpoint,
+  observer: Observer
+): Promise<{ weights: Arrays; epoch: number }> {
+  const { examples, spans, model, fixed } = problem
+  const { settings, parameters } = model
+  const names = Object.keys(parameters.all)
+  const random = Random.restored(start.position.random)
+  const daysCharged = settings.priorCharge === 'once' ? spans.train.end - spans.train.start : 1
+  let { epoch, step, best } = start.position
+  let { bestWeights } = start
+  stepper.write({ ...fixed.values, ...start.state })
+
+  async function trainEpoch(): Promise<number> {
+    const batches = epochBatches(spans.train, settings, random)
+    let [misfit, cases] = [0, 0]
+    for (const [index, starts] of batches.entries()) {
+      const began = performance.now()
+      const epochsDone = epoch + (index + 1) / batches.length
+      const ramp = Math.min(1, epochsDone / settings.priorRampEpochs)
+      const batch = buildBatch(examples, settings, starts, spans.train)
+      const outputs = await stepper.run({
+        ...batch,
+        ...adamInputs(++step),
+        graphNoise: random.uniforms(sizeOf(fixed.shapes.free)),
+        priorShare: Float32Array.of((ramp * daysWithin(starts, settings, spans.train)) / daysCharged)
+      })
+      finite(outputs.loss[0], epoch + 1)
+      misfit += outputs.misfit[0]
+      cases += batch.labelled.reduce((count, flag) => count + flag)
+      observer.onStep(performance.now() - began, epochsDone)
+    }
+    return misfit / cases
+  }
+
+  while (epoch < settings.epochs && epoch - (best?.epoch ?? epoch) < settings.patience) {
+    const trainLoss = await trainEpoch()
+    const weights = await stepper.read(names)
+    const { loss, accuracy, expectedEdges } = await forecaster.assess(weights, spans.valid)
+    finite(loss, ++epoch)
+    // While the prior is still ramping in, the graph is not yet the model's: a later epoch always replaces it.
+    if (!best || best.epoch < settings.priorRampEpochs || loss < best.loss)
+      [best, bestWeights] = [{ epoch, loss }, weights]
+
+    await observer.onEpoch({ epoch, trainLoss, validLoss: loss, validAccuracy: accuracy, expectedEdges }, async () => ({
+      position: { epoch, step, random: random.state, best },
+      state: { ...weights, ...(await stepper.read(Object.keys(momentShapes(parameters)))) },
+      bestWeights
+    }))
+  }
+  return { weights: bestWeights, epoch: best?.epoch ?? 0 }
+}

@@ -1,0 +1,57 @@
+import { constants, getPriority, setPriority } from 'node:os'
+import { toFailure } from '@contract/errors'
+import { tasks } from '../services/tasks'
+import type { TaskContext } from '../services/tasks/context'
+import type { Order, WorkerMessage } from '../services/worker-process'
+import { openStore, transaction } from '../store/database'
+import { setJobStatus } from '../store/jobs'
+
+const PROGRESS_GAP_MS = 200
+
+const parent = process.ppid
+const send = (message: WorkerMessage, then?: () => void) =>
+  process.send?.(message, undefined, undefined, then ?? (() => undefined))
+
+/** No worker outlives its parent. The event alone is not enough, since a busy task never hears it. */
+function stopIfOrphaned(): void {
+  if (process.ppid !== parent || !process.connected) process.exit(1)
+}
+
+function contextFor({ workspace, jobId }: Order): TaskContext {
+  const store = openStore(workspace)
+  let last = { at: -Infinity, hadEstimate: false }
+  return {
+    store,
+    report(progress) {
+      // Progress with no estimate marks a new stage, and is always worth telling.
+      const hadEstimate = progress.secondsLeft !== undefined
+      if (hadEstimate && last.hadEstimate && performance.now() - last.at < PROGRESS_GAP_MS) return
+      stopIfOrphaned()
+      last = { at: performance.now(), hadEstimate }
+      send({ progress })
+    },
+    commit: (change) =>
+      transaction(store, () => {
+        const notes = change()
+        stopIfOrphaned()
+        if (jobId) setJobStatus(store, jobId, 'succeeded', { notes })
+      })
+  }
+}
+
+async function perform(order: Order): Promise<WorkerMessage> {
+  try {
+    const task = (await tasks[order.task]()) as (input: Order['input'], context: TaskContext) => unknown
+    return { result: await task(order.input, contextFor(order)) }
+  } catch (error) {
+    return { failure: toFailure(error) }
+  }
+}
+
+process.on('disconnect', stopIfOrphaned)
+process.once('message', (order: Order) => {
+  void perform(order).then((outcome) => send(outcome, () => process.exit(0)))
+})
+
+// Leaves the window first in line for the processor. A process that is already lower may not raise itself.
+if (getPriority() < constants.priority.PRIORITY_BELOW_NORMAL) setPriority(constants.priority.PRIORITY_BELOW_NORMAL)
