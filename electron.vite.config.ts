@@ -1,6 +1,6 @@
 import vue from '@vitejs/plugin-vue'
 import { defineConfig } from 'electron-vite'
-import { alias } from './alias.config'
+import { alias } from './alias.config.ts'
 
 export default defineConfig({
   main: {
@@ -18,5 +18,5 @@ export default defineConfig({
     // A sandboxed preload script is CommonJS.
     build: { rolldownOptions: { output: { format: 'cjs' } } }
   },
-  renderer: { resolve: { alias }, plugins: [vue()], build: { minify: true } }
+  renderer: { resolve: { alias }, plugins: [vue()], build: { minify: true, chunkSizeWarningLimit: 2000 } }
 })

@@ -1,25 +1,17 @@
-import { Argument, Option, type Command } from 'commander'
-import { importOptions, importRequest, type Dataset } from '@contract/datasets'
-import { counted, grouped, period } from '@contract/wording'
+import { Argument, type Command } from 'commander'
+import { importOptions, importRequest } from '@contract/datasets'
+import { describeDataset } from '@contract/summaries'
 import { EXCHANGES } from '../market/sessions'
 import { startImport } from '../services/datasets'
 import { requireDataset } from '../services/market-data'
 import { newsTable, priceTable } from '../services/tables'
 import { listDatasets } from '../store/datasets'
+import { choice, withSpellingOptions } from './options'
 import { Session } from './session'
 
-export function describeDataset({ name, simulated, version, stocks, days, range, news, scoredNews }: Dataset): string {
-  const headlines = `${counted(news, 'headline')}, ${grouped(scoredNews)} scored`
-  return `${name}${simulated ? ' (simulated)' : ''}, version ${version}: ${counted(stocks, 'stock')}, ${counted(days, 'day')} (${period(range)}), ${headlines}`
-}
-
-const choice = (flags: string, description: string, choices: readonly string[]) =>
-  new Option(flags, description).choices(choices)
-
 export function addDataCommands(program: Command): void {
-  const { benchmark, dateOrder, decimal, duplicates, highBelowLow } = importOptions.shape
-  program
-    .command('import')
+  const { benchmark, duplicates, highBelowLow } = importOptions.shape
+  withSpellingOptions(program.command('import'))
     .description('add files or folders of prices and news to a data set')
     .argument('<paths...>')
     .requiredOption('--dataset <name>', 'the data set to create or add to')
@@ -28,9 +20,6 @@ export function addDataCommands(program: Command): void {
     )
     .option('--timezone <zone>', 'the zone of news times that carry none, such as America/New_York')
     .addOption(choice('--exchange <name>', 'where stocks trade whose ticker does not say', Object.keys(EXCHANGES)))
-    .option('--encoding <name>', 'the text encoding, if it is not UTF-8')
-    .addOption(choice('--date-order <order>', 'how to read 02/04/2024', dateOrder.unwrap().options))
-    .addOption(choice('--decimal <mark>', 'how to read 1,234', decimal.unwrap().options))
     .addOption(
       choice('--duplicates <which>', 'which of two differing rows for one day to keep', duplicates.unwrap().options)
     )

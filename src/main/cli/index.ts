@@ -2,9 +2,13 @@ import { Command } from 'commander'
 import { toFailure } from '@contract/errors'
 import { version } from '../../../package.json'
 import { addDataCommands } from './data-commands'
+import { addDemoCommand } from './demo-command'
+import { addGraphCommands } from './graph-commands'
+import { flagOf } from './options'
+import { addPriorCommands } from './prior-commands'
 import { addResultCommands } from './result-commands'
 import { addRunCommands } from './run-commands'
-import { flagOf, printable } from './session'
+import { printable } from './session'
 
 const program = new Command('causalstock')
   .description("Learns which stocks lead which, forecasts tomorrow's moves and simulates portfolios.")
@@ -13,7 +17,15 @@ const program = new Command('causalstock')
   .option('--json', 'print a summary as JSON')
   .configureHelp({ showGlobalOptions: true })
 
-for (const addCommands of [addDataCommands, addRunCommands, addResultCommands]) addCommands(program)
+for (const addCommands of [
+  addDemoCommand,
+  addDataCommands,
+  addRunCommands,
+  addResultCommands,
+  addGraphCommands,
+  addPriorCommands
+])
+  addCommands(program)
 
 // A reader such as `head` may stop early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))

@@ -1,49 +1,16 @@
 import type { Command } from 'commander'
-import {
-  backtestRequest,
-  forecastRequest,
-  type Backtest,
-  type Evaluation,
-  type Performance,
-  type Scores
-} from '@contract/results'
-import { between, counted, fixed, percent, period } from '@contract/wording'
+import { backtestRequest, forecastRequest } from '@contract/results'
+import { describeBacktest, describeEvaluation } from '@contract/summaries'
 import { evaluateRun } from '../services/evaluations'
+import { exportTo } from '../services/exports'
 import { forecast } from '../services/forecasts'
 import { backtest } from '../services/simulations'
 import { forecastTable } from '../services/tables'
-import { toNumber } from './run-commands'
+import { toNumber } from './options'
 import { Session } from './session'
 
 const simulatedNote = ({ simulated }: { simulated: boolean }): string[] =>
   simulated ? ['This market is simulated.'] : []
-
-function describeScores(title: string, scores: Scores): string[] {
-  return [
-    `${title}, ${period(scores.range)}: ${counted(scores.count, 'move')} on ${counted(scores.days, 'day')}`,
-    `  Accuracy ${percent(scores.accuracy)} (95%: ${between(scores.accuracyInterval, percent)}); always "rise" gets ${percent(scores.riseShare)}`,
-    `  MCC ${fixed(scores.mcc)} (95%: ${between(scores.mccInterval)})`
-  ]
-}
-
-export function describeEvaluation({ band, test, testWithoutBand, verdict }: Evaluation): string[] {
-  return [
-    ...describeScores(band ? 'Test, without moves from −0.5% to +0.55%' : 'Test', test),
-    ...(testWithoutBand ? describeScores('Test, every move', testWithoutBand) : []),
-    verdict
-  ]
-}
-
-export function describeBacktest(result: Backtest): string[] {
-  const line = (title: string, { apv, sharpe, sharpeInterval }: Performance) =>
-    `  ${title}: value ${fixed(apv)}, daily Sharpe ratio ${fixed(sharpe)} (95%: ${between(sharpeInterval)})`
-  const { method, dates, market } = result
-  return [
-    `${method} ${dates[0]} to ${dates.at(-1)}:`,
-    line('Portfolio', result),
-    line('Every stock, at no cost', market)
-  ]
-}
 
 export function addResultCommands(program: Command): void {
   program
@@ -65,6 +32,16 @@ export function addResultCommands(program: Command): void {
       const forecasts = await forecast(session.workspace, forecastRequest.parse({ ...options, run }))
       for (const note of forecasts.notes) session.note(note)
       await session.table(forecastTable(forecasts))
+    })
+
+  program
+    .command('report <run>')
+    .description('write one self-contained page of the results')
+    .requiredOption('--out <file>', 'the HTML file to write')
+    .action(async (run: string, { out }: { out: string }, command: Command) => {
+      const session = new Session(command)
+      const path = await exportTo(session.workspace, { kind: 'report', run }, out)
+      session.summary({ path }, [path])
     })
 
   program

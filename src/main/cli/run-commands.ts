@@ -1,23 +1,12 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { Job } from '@contract/jobs'
-import { run as runSchema, trainRequest, type Run } from '@contract/runs'
+import { run as runSchema, trainRequest } from '@contract/runs'
 import { preset } from '@contract/settings'
-import { duration, period } from '@contract/wording'
+import { describeRun, describeSplit } from '@contract/summaries'
 import { deleteRun, requireRun, resumeTraining, startTraining } from '../services/runs'
 import { listRuns } from '../store/runs'
+import { toNumber } from './options'
 import { Session } from './session'
-
-export function describeRun(run: Run): string {
-  const inputs = run.scorer ? `prices and news (${run.scorer})` : 'prices only'
-  const prior = run.prior ? `, prior "${run.prior.name}" version ${run.prior.version}` : ''
-  const state = run.trainingSeconds === null ? run.status : `trained in ${duration(run.trainingSeconds)}`
-  return `${run.name}: ${run.dataset}${run.simulated ? ' (simulated)' : ''}, ${inputs}${prior}, preset ${run.preset}, seed ${run.seed}, ${state}`
-}
-
-export function toNumber(text: string): number {
-  if (text.trim() && Number.isFinite(Number(text))) return Number(text)
-  throw new InvalidArgumentError('It must be a number.')
-}
 
 function collectSetting(text: string, settings: object = {}): object {
   const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? []
@@ -30,11 +19,7 @@ async function printWhenTrained(session: Session, job: Job): Promise<void> {
   const { notes } = await session.wait(job)
   for (const note of notes) session.note(note)
   const run = runSchema.parse(requireRun(session.workspace, job.subject))
-  const { train, valid, test } = run.split
-  session.summary(run, [
-    describeRun(run),
-    `Training ${period(train)}; validation ${period(valid)}; test ${period(test)}`
-  ])
+  session.summary(run, [describeRun(run), describeSplit(run)])
 }
 
 export function addRunCommands(program: Command): void {

@@ -54,10 +54,3 @@ export class Session {
 
 /** Users' text must not steer the terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '�')
-
-/** The flag behind an option's name, with its choices: `--date-order dmy|mdy`. */
-export function flagOf(command: Command, name: string): string | undefined {
-  const option = command.options.find((each) => each.attributeName() === name)
-  if (option) return option.argChoices ? `${option.long} ${option.argChoices.join('|')}` : option.flags
-  return command.commands.map((each) => flagOf(each, name)).find(Boolean)
-}

@@ -41,7 +41,8 @@ export const stock = z.object({
   ticker: z.string(),
   company: z.string().nullable(),
   sector: z.string().nullable(),
-  exchange: z.string()
+  exchange: z.string(),
+  marketValue: z.number().nullable()
 })
 export type Stock = z.infer<typeof stock>
 

@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { stock } from './datasets'
 import { dateRange, floats, interval, isoDate, name } from './values'
 
 export const scores = z.object({
@@ -28,22 +27,6 @@ export const evaluation = z.object({
 })
 export type Evaluation = z.infer<typeof evaluation>
 
-export const edge = z.object({ source: z.string(), target: z.string(), lag: z.int() })
-export type Edge = z.infer<typeof edge>
-
-/** Matrices are [lag, source, target]. */
-export const causalGraph = z.object({
-  stocks: z.array(stock),
-  lags: z.int(),
-  probability: floats,
-  strength: floats,
-  /** Log odds that the edge exists, the prior included. */
-  score: floats,
-  /** The edges that a simulated market was built from. */
-  truth: z.array(edge).nullable()
-})
-export type CausalGraph = z.infer<typeof causalGraph>
-
 export const forecastRequest = z.object({ run: name, from: isoDate.optional(), to: isoDate.optional() })
 export type ForecastRequest = z.infer<typeof forecastRequest>
 
@@ -65,7 +48,7 @@ export const backtestRequest = z.object({
 })
 export type BacktestRequest = z.infer<typeof backtestRequest>
 
-const performance = z.object({
+export const performance = z.object({
   apv: z.number(),
   /** Daily; null where the returns do not vary. */
   sharpe: z.number().nullable(),

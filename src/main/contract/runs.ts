@@ -22,6 +22,10 @@ export const trainRequest = z.object({
 })
 export type TrainRequest = z.infer<typeof trainRequest>
 
+/** The same data, days and settings as `from`, starting from its weights. */
+export const retrainRequest = z.object({ from: name, run: name, prior: name })
+export type RetrainRequest = z.infer<typeof retrainRequest>
+
 export const period = z.enum(['train', 'valid', 'test'])
 export type Period = z.infer<typeof period>
 
@@ -39,6 +43,8 @@ export const run = z.object({
   /** What scored the news that the run saw; null when it saw prices only. */
   scorer: z.string().nullable(),
   prior: z.object({ name, version: id }).nullable(),
+  /** The run that this one was retrained from, while that exists. */
+  parent: name.nullable(),
   preset,
   settings,
   seed: z.int(),

@@ -21,8 +21,8 @@ export const settings = z.strictObject({
   headLayers: count,
   /** One ζ with a linear path around it, in place of a ζ_i for each stock. */
   sharedHead: z.boolean(),
-  /** Standardises ℓ's output and lets each source stock weigh its channels. */
-  sourceGates: z.boolean(),
+  /** Each source sends one signal, the sum of which is fitted to the target's return. Discovery needs this. */
+  fitReturns: z.boolean(),
   /** A stock's own news reaches its forecast whatever the graph says. */
   ownNews: z.boolean(),
   /** Layers of h_u and h_v. */
@@ -40,17 +40,17 @@ export const settings = z.strictObject({
   bceWeight: weight,
   /** Weight of the paper's two terms on the direction of a move. */
   directionWeight: weight,
-  /** Weight of the likelihood of the return itself; 0 leaves that output out. */
-  returnWeight: weight,
-  /** Precision of the Gaussian prior on Ĝ; 0 for none. */
+  /** Precisions of the Gaussian priors on Ĝ and on the bend of a source's signal; 0 for none. */
   weightPrecision: weight,
+  bendPrecision: weight,
   /** Eq. 14 charges the graph's prior and entropy to each day; the ELBO of a data set charges them once. */
   priorCharge: z.enum(['each-day', 'once']),
   priorRampEpochs: z.int().nonnegative(),
 
-  /** A batch is this many stretches of consecutive days, which share the encodings of their lags. */
+  /** `auto` is a tenth of the training days. */
+  batchDays: count.or(z.literal('auto')),
+  /** A batch is cut into this many stretches of consecutive days, which share the encodings of their lags. */
   stretches: count,
-  stretchDays: count,
   networkRate: rate,
   edgeRate: rate,
   lagRate: rate,
@@ -58,7 +58,9 @@ export const settings = z.strictObject({
   /** Epochs without a better validation loss before training stops. */
   patience: count,
   /** Models trained from different seeds, whose forecasts and graphs are averaged. */
-  seeds: count.max(100)
+  seeds: count.max(100),
+  /** Models trained on sources shifted in time, to show what chance alone finds. */
+  decoys: count.max(100)
 })
 export type Settings = z.infer<typeof settings>
 

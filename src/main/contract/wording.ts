@@ -1,3 +1,4 @@
+import type { Statement } from './priors'
 import type { DateRange } from './values'
 
 /** How figures are written, the same in the window, the terminal and reports. */
@@ -16,4 +17,24 @@ export function between(interval: [number, number] | null, format: (value: numbe
 export function duration(seconds: number): string {
   if (seconds < 90) return `${Math.max(1, Math.round(seconds))} s`
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`
+}
+
+export const leadsBy = (lag: number | null): string => (lag ? `by ${counted(lag, 'day')}` : 'at any lag')
+
+export function describeEdge({ source, target, lag }: { source: string; target: string; lag: number | null }): string {
+  return `${source} leads ${target} ${leadsBy(lag)}`
+}
+
+/** `stem`, or `stem-2`, `stem-3` and so on where that is taken. */
+export function freeName(stem: string, taken: { name: string }[]): string {
+  const names = new Set(taken.map(({ name }) => name))
+  let candidate = stem
+  for (let number = 2; names.has(candidate); number++) candidate = `${stem}-${number}`
+  return candidate
+}
+
+export function describeStatement(statement: Statement): string {
+  const { belief, confidence, from, note } = statement
+  const stance = belief === 'present' || belief === 'absent' ? `${percent(confidence, 0)} sure it is ${belief}` : belief
+  return `${describeEdge(statement)}: ${stance}${from ? `, from ${from}` : ''}${note ? ` (${note})` : ''}`
 }

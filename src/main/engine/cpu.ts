@@ -1,8 +1,11 @@
 import { availableParallelism } from 'node:os'
-import { mapValues } from 'es-toolkit'
-import type { Arrays, Engine, Executable, Program } from '../training/program'
-import { toOnnx, updateName } from './onnx'
+import { mapValues, sumBy } from 'es-toolkit'
+import { sizeOf, type Arrays, type Engine, type Executable, type Program } from '../training/program'
+import { outputName, toOnnx, updateName } from './onnx'
 import { record } from './recorder'
+
+/** For a graph that computes fewer values than this, waking threads costs more than they save. */
+const WORTH_THREADS = 5e7
 
 async function loadRuntime() {
   // Read once, as the library loads. Left alone, ONNX Runtime reports its use to Microsoft.
@@ -13,8 +16,11 @@ async function loadRuntime() {
 async function compile(program: Program): Promise<Executable> {
   const { InferenceSession, Tensor } = await loadRuntime()
   const graph = record(program)
+  const values = sumBy(graph.nodes, ({ shape }) => sizeOf(shape))
   const session = await InferenceSession.create(toOnnx(graph), {
-    intraOpNumThreads: availableParallelism(),
+    intraOpNumThreads: values < WORTH_THREADS ? 1 : availableParallelism(),
+    // Idle threads would otherwise spin between runs, on the cores that the next batch is being built on.
+    extra: { session: { force_spinning_stop: '1' } },
     logSeverityLevel: 3
   })
   const shapes = { ...program.inputs, ...program.state }
@@ -27,7 +33,7 @@ async function compile(program: Program): Promise<Executable> {
     read: (names) => Promise.resolve(Object.fromEntries(names.map((name) => [name, state[name].slice()]))),
     async run(inputs) {
       const feeds = session.inputNames.map(
-        (name) => [name, new Tensor(inputs[name] ?? state[name], shapes[name])] as const
+        (name) => [name, new Tensor((name in program.inputs ? inputs : state)[name], shapes[name])] as const
       )
       const results = await session.run(Object.fromEntries(feeds))
       for (const name in graph.updates) {
@@ -35,7 +41,7 @@ async function compile(program: Program): Promise<Executable> {
         ;(state[name].buffer as ArrayBuffer).transfer(0)
         state[name] = results[updateName(name)].data as Float32Array
       }
-      return mapValues(graph.outputs, (_, name) => results[name].data as Float32Array)
+      return mapValues(graph.outputs, (_, name) => results[outputName(name)].data as Float32Array)
     },
     dispose: () => session.release()
   }

@@ -1,7 +1,9 @@
+import { mapKeys } from 'es-toolkit'
 import type { Graph, GraphNode } from './graph'
 import { ATTRIBUTE_TYPE, DATA_TYPE, encodeModel } from './onnx-schema'
 
-/** The name of the output that holds a state's next value. */
+/** ONNX has one name space, and a result may be called what an input is. */
+export const outputName = (name: string): string => `output:${name}`
 export const updateName = (name: string): string => `next:${name}`
 
 const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1)
@@ -84,8 +86,11 @@ export function toOnnx(graph: Graph): Uint8Array {
   }
 
   for (const node of graph.nodes) names.set(node, emit(node))
-  const updates = Object.entries(graph.updates).map(([name, node]) => [updateName(name), node] as const)
-  const outputs = [...Object.entries(graph.outputs), ...updates].map(([name, node]) => {
+  const results = {
+    ...mapKeys(graph.outputs, (_, name) => outputName(name)),
+    ...mapKeys(graph.updates, (_, name) => updateName(name))
+  }
+  const outputs = Object.entries(results).map(([name, node]) => {
     nodes.push({ op: 'Identity', inputs: [names.get(node)], outputs: [name] })
     return describe(name, node.shape)
   })

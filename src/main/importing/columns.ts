@@ -29,5 +29,5 @@ export function kindOf(columns: Columns): TableKind | undefined {
   if (dated && has('headline')) return 'news'
   if (dated && has('close', 'adjClose')) return 'prices'
   if (has('source') && has('target') && has('belief')) return 'prior'
-  if (!dated && has('ticker') && has('sector', 'company')) return 'stocks'
+  if (!dated && has('ticker') && has('sector', 'company', 'marketValue')) return 'stocks'
 }

@@ -7,6 +7,7 @@ import { EXCHANGES } from '../market/sessions'
 import { listFiles, type SourceFile } from './files'
 import { NewsCollector } from './news'
 import type { Notes } from './notes'
+import { numberReader } from './numbers'
 import { PriceCollector } from './prices'
 import { readTable, type Table } from './table'
 import { tickerIn } from './tickers'
@@ -42,11 +43,17 @@ function marketTable({ path, named }: SourceFile, { encoding }: ImportOptions): 
   if (named) throw new UserError('unrecognised', `${path} holds neither prices nor news. ${EXPECTED}`)
 }
 
-function readFacts(table: Table, facts: Map<string, StockFacts>): void {
+function readFacts(table: Table, options: ImportOptions, facts: Map<string, StockFacts>): void {
+  const numberOf = numberReader(table, ['marketValue'], options.decimal)
   table.scan((row): undefined => {
     const ticker = tickerIn(row, 'ticker')
+    const marketValue = numberOf(row, 'marketValue')
     const stated = (['company', 'sector'] as const).filter((field) => row.text(field))
-    facts.set(ticker, { ...facts.get(ticker), ...Object.fromEntries(stated.map((field) => [field, row.text(field)])) })
+    facts.set(ticker, {
+      ...facts.get(ticker),
+      ...Object.fromEntries(stated.map((field) => [field, row.text(field)])),
+      ...(marketValue > 0 && { marketValue })
+    })
   })
 }
 
@@ -68,7 +75,7 @@ export function readDelivery(
     if (!table) notes.add('Files skipped for holding neither prices nor news', basename(file.path))
     else if (table.kind === 'prices') prices.read(table)
     else if (table.kind === 'news') news.read(table)
-    else readFacts(table, facts)
+    else readFacts(table, options, facts)
     onProgress((index + 1) / files.length)
   })
 

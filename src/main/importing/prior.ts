@@ -1,35 +1,65 @@
+import type { ImportOptions } from '@contract/datasets'
 import { UserError } from '@contract/errors'
-import { belief, DEFAULT_CONFIDENCE, statement, type Statement } from '@contract/priors'
+import { MAX_STATEMENTS, statement, statementKey, type Statement } from '@contract/priors'
+import { toIsoDate } from '../market/days'
+import { stampReader } from './dates'
 import { listFiles } from './files'
 import { numberReader } from './numbers'
-import { readTable } from './table'
+import { readTable, type Row, type Table } from './table'
 import { tickerIn } from './tickers'
 
-export function readPrior(file: string, tickers: Set<string>, encoding?: string): Statement[] {
-  const table = listFiles([file])[0]?.named ? readTable(file, encoding) : undefined
+function statementReader(table: Table, options: ImportOptions): (row: Row) => Statement {
+  const [numberOf, stampOf] = [
+    numberReader(table, ['confidence'], options.decimal),
+    stampReader(table, options.dateOrder)
+  ]
+  return (row) => {
+    const [lag, confidence] = [
+      /^(all|any|\*)$/i.test(row.text('lag')) ? NaN : numberOf(row, 'lag'),
+      numberOf(row, 'confidence')
+    ]
+    const belief = row.text('belief').toLowerCase()
+    const isCertain = belief === 'required' || belief === 'forbidden'
+    const parsed = statement.safeParse({
+      source: tickerIn(row, 'source'),
+      target: tickerIn(row, 'target'),
+      lag: Number.isNaN(lag) ? null : lag,
+      belief,
+      confidence: Number.isNaN(confidence) || isCertain ? undefined : confidence,
+      from: row.text('date') ? toIsoDate(stampOf(row).day) : null,
+      note: row.text('note')
+    })
+    if (parsed.success) return parsed.data
+    const [{ path, message }] = parsed.error.issues
+    throw row.error('bad-belief', `the ${path.join()} ${message}.`)
+  }
+}
+
+export function readPrior(file: string, tickers: Set<string>, options: ImportOptions): Statement[] {
+  const table = listFiles([file])[0]?.named ? readTable(file, options.encoding) : undefined
   if (table?.kind !== 'prior') {
     throw new UserError('unrecognised', `${file} is not a prior. It needs the columns source, target, lag and belief.`)
   }
-  const numberOf = numberReader(table, ['confidence'])
-  const statements: Statement[] = []
+  const statementOf = statementReader(table, options)
+  const read = new Map<string, { stated: Statement; line: number }>()
+  const unknown: string[] = []
   table.scan((row): undefined => {
-    const [source, target] = [tickerIn(row, 'source'), tickerIn(row, 'target')]
-    const unknown = [source, target].find((ticker) => !tickers.has(ticker))
-    if (unknown) throw row.error('unknown-ticker', `the data set has no stock ${unknown}. Correct or remove that line.`)
-    const [lag, confidence] = [numberOf(row, 'lag'), numberOf(row, 'confidence')]
-    const parsed = statement.safeParse({
-      source,
-      target,
-      lag: Number.isNaN(lag) ? null : lag,
-      belief: row.text('belief').toLowerCase(),
-      confidence: Number.isNaN(confidence) ? DEFAULT_CONFIDENCE : confidence
-    })
-    if (!parsed.success)
-      throw row.error(
-        'bad-belief',
-        `belief must be one of ${belief.options.join(', ')}, lag a whole number and confidence from 0.5 to below 1.`
-      )
-    statements.push(parsed.data)
+    const stated = statementOf(row)
+    const earlier = read.get(statementKey(stated))
+    if (earlier && (earlier.stated.belief !== stated.belief || earlier.stated.confidence !== stated.confidence)) {
+      throw row.error('duplicate-row', `line ${earlier.line} says otherwise of the same edge. Remove one of them.`)
+    }
+    for (const ticker of new Set([stated.source, stated.target]))
+      if (!tickers.has(ticker)) unknown.push(`${ticker} (line ${row.line})`)
+    read.set(statementKey(stated), { stated, line: row.line })
+    if (read.size > MAX_STATEMENTS) throw row.error('too-large', `a prior holds ${MAX_STATEMENTS} statements at most.`)
   })
-  return statements
+  if (unknown.length) {
+    const listed = unknown.slice(0, 10).join(', ') + (unknown.length > 10 ? ` and ${unknown.length - 10} more` : '')
+    throw new UserError(
+      'unknown-ticker',
+      `${file} names stocks that the data set lacks: ${listed}. Correct or remove those lines.`
+    )
+  }
+  return [...read.values()].map(({ stated }) => stated)
 }

@@ -36,3 +36,6 @@ export const PRICE_FEATURES: Record<Settings['priceFeatures'], Feature[]> = {
   /** The features that Feng et al. published with KDD17, in their order. */
   eleven: [...candle, closeReturn, adjustedReturn, ...[5, 10, 15, 20, 25, 30].map(meanOverLatest)]
 }
+
+export const returnColumn = (features: Settings['priceFeatures']): number =>
+  PRICE_FEATURES[features].indexOf(adjustedReturn)

@@ -1,5 +1,5 @@
 import { SCORE_NAMES, SCORE_SCALES } from '@contract/datasets'
-import type { Edge } from '@contract/results'
+import type { Edge } from '@contract/graphs'
 import world from '@resources/sample-market.json'
 import { toSeries, type Bar } from './bars'
 import { DAY_MS, fromIsoDate, nextWeekday, type Day } from './days'

@@ -1,8 +1,12 @@
 import * as tf from '@tensorflow/tfjs-core'
 import type { Settings } from '@contract/settings'
 import type { Tensors } from '../training/program'
-import { detach, mlp, widthsOf, type Layer } from './layers'
+import { detach, lagged, mlp, widthsOf, type Layer } from './layers'
 import type { Parameters } from './parameters'
+import { sourceSignal } from './source-signal'
+
+/** The slope of logit(Φ(x)) at zero. */
+const NORMAL_LOG_ODDS = 1.6
 
 export interface Sizes {
   stocks: number
@@ -11,27 +15,20 @@ export interface Sizes {
   newsWidth: number
 }
 
-/** Each is [target, day]. */
 export interface Prediction {
-  /** Of a rise. */
+  /** [target, day]: the log odds of a rise. */
   logit: tf.Tensor
-  /** The expected return, in the stock's standard deviations; only where `returnWeight` asks for it. */
-  move?: tf.Tensor
+  /** Only where `fitReturns` is set. */
+  returns?: {
+    /** [source, stretch, day of history, 1]: see `sourceSignal`. */
+    signal: tf.Tensor
+    /** [target, day]: the expected return in the stock's standard deviations, from prices alone and with news. */
+    fromPrices: tf.Tensor
+    expected: tf.Tensor
+  }
 }
 
-/**
- * Lines each day up with the days before it. `encoded` is [stock, stretch, day, feature], where a stretch begins `lags`
- * days before its first target day. Returns [lag, stock, day × feature].
- */
-function lagged(encoded: tf.Tensor, lags: number): tf.Tensor {
-  const [stocks, , history] = encoded.shape as number[]
-  const shifted = Array.from({ length: lags }, (_, lag) =>
-    tf.slice(encoded, [0, 0, lags - 1 - lag, 0], [-1, -1, history - lags + 1, -1])
-  )
-  return tf.reshape(tf.concat(shifted), [lags, stocks, -1])
-}
-
-/** The sum in eq. 10. `edges` is [lag, source, target]. Returns [target, day × feature]. */
+/** The sum in eq. 10. `edges` is [lag, source, target], `history` from `lagged`. Returns [target, day × feature]. */
 function gatherParents(edges: tf.Tensor, history: tf.Tensor): tf.Tensor {
   const [lags, stocks] = edges.shape as number[]
   return tf.matMul(tf.reshape(edges, [lags * stocks, stocks]), tf.reshape(history, [lags * stocks, -1]), true)
@@ -39,7 +36,7 @@ function gatherParents(edges: tf.Tensor, history: tf.Tensor): tf.Tensor {
 
 /** Sections 4.2 and 4.4: the encoders and the functional causal model. */
 export function causalModel(parameters: Parameters, settings: Settings, { stocks, priceWidth, newsWidth }: Sizes) {
-  const { lags, hidden, encoding, networkRate: rate } = settings
+  const { lags, hidden, encoding, fitReturns, networkRate: rate } = settings
 
   /** The embedding layer, then ℓ or ψ, over the last axis. */
   function encoder(name: string, width: number, embedding: number): Layer {
@@ -49,22 +46,11 @@ export function causalModel(parameters: Parameters, settings: Settings, { stocks
       tf.reshape(network(values, embed(values, tf.reshape(x, [-1, width]))), x.shape.with(-1, encoding))
   }
 
-  function priceEncoder(): Layer {
-    const encode = encoder('prices', priceWidth, settings.priceEmbedding)
-    if (!settings.sourceGates) return encode
-    const gates = parameters.declare('prices.gates', { shape: [stocks, 1, 1, encoding], start: 1, rate })
-    return (values, prices) => {
-      // Moments of a fixed sample of training days. A batch's own would let later days reach a forecast.
-      const { mean, variance } = tf.moments(encode(values, values.referencePrices), 0)
-      const scale = tf.div(gates(values), tf.sqrt(tf.add(variance, 1e-6)))
-      return tf.mul(tf.sub(encode(values, prices), mean), scale)
-    }
-  }
-
   /** Returns [target, day × feature]. */
   function newsBranch() {
     const encode = encoder('news', newsWidth, settings.newsEmbedding)
-    const ownWeights = settings.ownNews && parameters.declare('news.own', { shape: [1, lags], start: 1 / lags, rate })
+    const ownWeights =
+      settings.ownNews && parameters.declare('news.own', { shape: [1, lags], start: 1 / lags, rate: settings.edgeRate })
     return (values: Tensors, batch: Tensors, edges: tf.Tensor): tf.Tensor => {
       const history = lagged(tf.mul(encode(values, batch.news), batch.hasNews), lags)
       // Appendix B: news travels along the graph but does not shape it.
@@ -75,32 +61,38 @@ export function causalModel(parameters: Parameters, settings: Settings, { stocks
     }
   }
 
-  /** ζ: [target, day, feature] to [target, day, output]. */
-  function head(width: number, outputs: number): Layer {
-    const widths = widthsOf(width, hidden, outputs, settings.headLayers)
+  /** ζ: [target, day, feature] to one number for each target and day. */
+  function head(width: number): Layer {
+    const widths = widthsOf(width, hidden, 1, settings.headLayers)
     if (!settings.sharedHead) return mlp(parameters, 'head', widths, { rate, copies: stocks })
     const curved = mlp(parameters, 'head', widths, { rate, silentStart: true })
-    const straight = mlp(parameters, 'head.linear', [width, outputs], { rate })
+    const straight = mlp(parameters, 'head.linear', [width, 1], { rate, silentStart: true })
     return (values, state) => {
       const cases = tf.reshape(state, [-1, width])
-      return tf.reshape(tf.add(curved(values, cases), straight(values, cases)), [stocks, -1, outputs])
+      return tf.add(curved(values, cases), straight(values, cases))
     }
   }
 
-  const encodePrices = priceEncoder()
+  const ell = encoder('prices', priceWidth, settings.priceEmbedding)
+  const encodePrices = fitReturns ? sourceSignal(parameters, settings, stocks, ell) : ell
   const gatherNews = newsWidth ? newsBranch() : undefined
-  const zeta = head(gatherNews ? 2 * encoding : encoding, settings.returnWeight ? 2 : 1)
+  const zeta = head(fitReturns ? 1 : encoding * (gatherNews ? 2 : 1))
 
   /** Eq. 10, before its sigmoid. `edges` is G·Ĝ. */
   return (values: Tensors, batch: Tensors, edges: tf.Tensor): Prediction => {
-    const prices = lagged(tf.mul(encodePrices(values, batch.prices), batch.hasPrices), lags)
-    const sums = [gatherParents(edges, prices), ...(gatherNews ? [gatherNews(values, batch, edges)] : [])]
-    const state = tf.concat(
-      sums.map((sum) => tf.reshape(sum, [stocks, -1, encoding])),
-      2
-    )
-    const outputs = zeta(values, state)
-    const output = (index: number) => tf.reshape(tf.slice(outputs, [0, 0, index], [-1, -1, 1]), [stocks, -1])
-    return { logit: output(0), move: settings.returnWeight ? output(1) : undefined }
+    const days = batch.labelled.shape[1] as number
+    const perDay = (sums: tf.Tensor) => tf.reshape(sums, [stocks, days, -1])
+    const logitOf = (state: tf.Tensor) => tf.reshape(zeta(values, state), [stocks, days])
+
+    const signal = tf.mul(encodePrices(values, batch.prices), batch.hasPrices)
+    const fromPrices = gatherParents(edges, lagged(signal, lags))
+    const fromNews = gatherNews && perDay(gatherNews(values, batch, edges))
+    if (!fitReturns)
+      return { logit: logitOf(fromNews ? tf.concat([perDay(fromPrices), fromNews], 2) : perDay(fromPrices)) }
+
+    const expected = fromNews ? tf.add(fromPrices, tf.mean(fromNews, 2)) : fromPrices
+    // The direction is read off the expected return, as if the noise were normal until ζ learns better.
+    const logit = tf.add(tf.mul(expected, NORMAL_LOG_ODDS), logitOf(perDay(expected)))
+    return { logit, returns: { signal, fromPrices, expected } }
   }
 }

@@ -8,7 +8,6 @@ const LAG_HIDDEN = 8
 
 /** q(G) and Ĝ. Every tensor is [lag, source, target]. */
 export interface Posterior {
-  logits: tf.Tensor
   /** Eq. 7, with required edges at 1 and forbidden ones at 0. */
   probability: tf.Tensor
   /** Ĝ. */
@@ -19,7 +18,7 @@ export interface Posterior {
   penalty(): tf.Tensor
 }
 
-/** Section 4.3. Besides its parameters it reads `priorLogOdds`, `free` and `required`: see `graphPrior`. */
+/** Section 4.3. Besides its parameters it reads `beliefShift`, `free` and `required`: see `graphPrior`. */
 export function graphPosterior(parameters: Parameters, settings: Settings, stocks: number) {
   const { lags, neutralGraphStart: neutral, edgeRate, lagRate, networkRate } = settings
   const shape = [lags, stocks, stocks]
@@ -47,16 +46,22 @@ export function graphPosterior(parameters: Parameters, settings: Settings, stock
   }
   const existence = lagDependent('u')
   const absence = lagDependent('v')
-  const weightGraph = parameters.declare('graph.weights', { shape, start, rate: networkRate })
+  const weightGraph = parameters.declare('graph.weights', {
+    shape,
+    start,
+    rate: networkRate,
+    precision: settings.weightPrecision
+  })
 
   return (values: Tensors): Posterior => {
     const constrained = (edges: tf.Tensor) => tf.add(tf.mul(edges, values.free), values.required)
     // A softmax over u′ and v′ is the sigmoid of their difference.
-    const logits = tf.sub(existence(values), absence(values))
+    const learned = tf.sub(existence(values), absence(values))
+    // Beliefs are an offset that U and V need not learn, so an edited prior takes hold at once.
+    const logits = tf.add(learned, values.beliefShift)
     const unconstrained = tf.sigmoid(logits)
     const weights = weightGraph(values)
     return {
-      logits,
       probability: constrained(unconstrained),
       weights,
       sample(uniform) {
@@ -70,11 +75,9 @@ export function graphPosterior(parameters: Parameters, settings: Settings, stock
         return constrained(straightThrough(soft))
       },
       penalty() {
-        // Per edge: −σ·(prior log odds) − H, where H = softplus(logit) − σ·logit.
-        const perEdge = tf.sub(tf.mul(unconstrained, tf.sub(logits, values.priorLogOdds)), tf.softplus(logits))
-        const divergence = tf.sum(tf.mul(perEdge, values.free))
-        if (!settings.weightPrecision) return divergence
-        return tf.add(divergence, tf.mul(tf.sum(tf.square(weights)), settings.weightPrecision / 2))
+        // Per edge: −σ·(beliefShift − λs) − H, where H = softplus(logit) − σ·logit.
+        const perEdge = tf.sub(tf.mul(unconstrained, tf.add(learned, settings.sparsity)), tf.softplus(logits))
+        return tf.sum(tf.mul(perEdge, values.free))
       }
     }
   }

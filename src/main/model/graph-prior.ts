@@ -3,35 +3,49 @@ import type { Settings } from '@contract/settings'
 
 /** Each matrix is [lag, source, target]. */
 export type GraphPrior = {
-  priorLogOdds: Float32Array
+  /** What the analyst's beliefs add to an edge's prior log odds of −λs. */
+  beliefShift: Float32Array
   /** 1 where the data decide. */
   free: Float32Array
   required: Float32Array
 }
 
-/**
- * Eq. 4, for stated edges only. Since G is 0 or 1, its two terms are linear in G and amount to log odds for each edge:
- * −λs, plus λd·w for an edge believed present or minus it for one believed absent. The weight w is such that λd = 1
- * gives a present edge the stated confidence as its prior probability, and divides an absent one's odds by the
- * confidence's. A statement for one lag overrides one for all lags.
- */
-export function graphPrior(statements: Statement[], tickers: string[], settings: Settings): GraphPrior {
-  const { lags, sparsity, beliefWeight } = settings
-  const stocks = tickers.length
-  const filled = (value: number) => new Float32Array(lags * stocks * stocks).fill(value)
-  const prior = { priorLogOdds: filled(-sparsity), free: filled(1), required: filled(0) }
-  const indexOf = new Map(tickers.map((ticker, index) => [ticker, index]))
+/** Those that hold on a date, such that a later one overrides an earlier: by date, and one lag after every lag. */
+export function statementsOn(statements: Statement[], date: string): Statement[] {
+  const holding = statements.filter(({ from }) => !from || from <= date)
+  return holding.sort((a, b) => (a.from ?? '').localeCompare(b.from ?? '') || (a.lag ?? 0) - (b.lag ?? 0))
+}
 
-  for (const { source, target, lag, belief, confidence } of statements.toSorted(
-    (a, b) => (a.lag ?? 0) - (b.lag ?? 0)
-  )) {
+/** Finds the places in a [lag, source, target] matrix that a statement speaks of: none, if the run lacks its stock or lag. */
+export function edgeFinder(tickers: string[], lags: number) {
+  const indexOf = new Map(tickers.map((ticker, index) => [ticker, index]))
+  const everyLag = Array.from({ length: lags }, (_, index) => index + 1)
+  return ({ source, target, lag }: Pick<Statement, 'source' | 'target' | 'lag'>): number[] => {
     const [from, to] = [indexOf.get(source), indexOf.get(target)]
-    if (from === undefined || to === undefined) continue
+    if (from === undefined || to === undefined) return []
+    const named = everyLag.filter((each) => lag === null || each === lag)
+    return named.map((each) => ((each - 1) * tickers.length + from) * tickers.length + to)
+  }
+}
+
+/**
+ * Eq. 4 on a date, for stated edges only. Since G is 0 or 1, its two terms are linear in G and amount to log odds for
+ * each edge: −λs, plus λd·w for an edge believed present or minus it for one believed absent. The weight w is such that
+ * λd = 1 gives a present edge the stated confidence as its prior probability, and divides an absent one's odds by the
+ * confidence's.
+ */
+export function graphPrior(statements: Statement[], date: string, tickers: string[], settings: Settings): GraphPrior {
+  const { lags, sparsity, beliefWeight } = settings
+  const filled = (value: number) => new Float32Array(lags * tickers.length ** 2).fill(value)
+  const prior = { beliefShift: filled(0), free: filled(1), required: filled(0) }
+  const edgesOf = edgeFinder(tickers, lags)
+
+  for (const statement of statementsOn(statements, date)) {
+    const { belief, confidence } = statement
     const logOdds = Math.log(confidence / (1 - confidence))
     const shift = { present: sparsity + logOdds, absent: -logOdds, required: 0, forbidden: 0 }[belief]
-    for (let each = lag ?? 1; each <= Math.min(lag ?? lags, lags); each++) {
-      const edge = ((each - 1) * stocks + from) * stocks + to
-      prior.priorLogOdds[edge] = -sparsity + beliefWeight * shift
+    for (const edge of edgesOf(statement)) {
+      prior.beliefShift[edge] = beliefWeight * shift
       prior.free[edge] = Number(belief === 'present' || belief === 'absent')
       prior.required[edge] = Number(belief === 'required')
     }

@@ -46,3 +46,15 @@ export const detach = tf.customGrad((x) => ({
   value: tf.clone(x as tf.Tensor),
   gradFunc: (upstream: tf.Tensor) => tf.zerosLike(upstream)
 }))
+
+/**
+ * Lines each day up with the days before it. `history` is [stock, stretch, day, feature], where a stretch begins `lags`
+ * days before its first target day. Returns [lag, stock, day × feature].
+ */
+export function lagged(history: tf.Tensor, lags: number): tf.Tensor {
+  const [stocks, , days] = history.shape as number[]
+  const shifted = Array.from({ length: lags }, (_, lag) =>
+    tf.slice(history, [0, 0, lags - 1 - lag, 0], [-1, -1, days - lags + 1, -1])
+  )
+  return tf.reshape(tf.concat(shifted), [lags, stocks, -1])
+}

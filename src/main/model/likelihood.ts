@@ -5,7 +5,7 @@ import type { Prediction } from './causal-model'
 import type { Parameters } from './parameters'
 
 /** Degrees of freedom of the Student's t that a day's return is taken to follow. */
-export const RETURN_TAILS = 5
+const RETURN_TAILS = 5
 
 /** How badly a prediction fits the labelled cases of a batch, summed over them: the data's share of eq. 14. */
 export function likelihood(parameters: Parameters, settings: Settings, stocks: number) {
@@ -23,18 +23,19 @@ export function likelihood(parameters: Parameters, settings: Settings, stocks: n
   }
 
   // It starts where a t distribution has unit variance.
-  const logSpread = settings.returnWeight && logScale('noise.return', Math.log(1 - 2 / RETURN_TAILS) / 2)
+  const logSpread = settings.fitReturns && logScale('noise.return', Math.log(1 - 2 / RETURN_TAILS) / 2)
   function size(values: Tensors, batch: Tensors, move: tf.Tensor, spread: tf.Tensor): tf.Tensor {
     // What stocks share on the day is taken out first: see `fitWhitening`.
     const scaled = tf.mul(tf.mul(tf.sub(batch.moves, move), batch.labelled), values.ownPrecision)
     const white = tf.sub(scaled, tf.matMul(values.factors, tf.matMul(values.factors, scaled, true)))
     const ratio = tf.mul(tf.square(white), tf.mul(tf.exp(tf.mul(spread, -2)), 1 / RETURN_TAILS))
-    return tf.mul(tf.add(tf.mul(tf.log(tf.add(ratio, 1)), (RETURN_TAILS + 1) / 2), spread), settings.returnWeight)
+    return tf.add(tf.mul(tf.log(tf.add(ratio, 1)), (RETURN_TAILS + 1) / 2), spread)
   }
 
-  return (values: Tensors, batch: Tensors, { logit, move }: Prediction): tf.Tensor => {
+  return (values: Tensors, batch: Tensors, { logit, returns }: Prediction): tf.Tensor => {
     const ofDirection = direction(values, batch, logit)
-    const perCase = move && logSpread ? tf.add(ofDirection, size(values, batch, move, logSpread(values))) : ofDirection
+    const perCase =
+      returns && logSpread ? tf.add(ofDirection, size(values, batch, returns.expected, logSpread(values))) : ofDirection
     return tf.sum(tf.mul(perCase, batch.labelled))
   }
 }

@@ -1,4 +1,4 @@
-import type { Tensor } from '@tensorflow/tfjs-core'
+import * as tf from '@tensorflow/tfjs-core'
 import { mapValues } from 'es-toolkit'
 import type { Random } from '../market/random'
 import { sizeOf, type Arrays, type Shapes, type Tensors } from '../training/program'
@@ -8,10 +8,12 @@ export interface Parameter {
   start: 'xavier' | number
   /** Adam's learning rate. */
   rate: number
+  /** Of a Gaussian prior around zero. */
+  precision?: number
 }
 
 /** Picks one parameter out of the current values of all. */
-export type Lookup = (values: Tensors) => Tensor
+export type Lookup = (values: Tensors) => tf.Tensor
 
 /** What a model learns. The values live in an engine; this knows their names, shapes and starting points. */
 export class Parameters {
@@ -28,6 +30,15 @@ export class Parameters {
 
   get count(): number {
     return Object.values(this.all).reduce((count, { shape }) => count + sizeOf(shape), 0)
+  }
+
+  /** −log of the Gaussian priors, less a constant. */
+  penalty(values: Tensors): tf.Tensor {
+    return Object.entries(this.all).reduce<tf.Tensor>(
+      (sum, [name, { precision }]) =>
+        precision ? tf.add(sum, tf.mul(tf.sum(tf.square(values[name])), precision / 2)) : sum,
+      tf.scalar(0)
+    )
   }
 
   startingValues(random: Random): Arrays {

@@ -12,7 +12,7 @@ const paper: Settings = {
   encoderLayers: 3,
   headLayers: 3,
   sharedHead: false,
-  sourceGates: false,
+  fitReturns: false,
   ownNews: false,
   lagLayers: 1,
   neutralGraphStart: false,
@@ -21,18 +21,19 @@ const paper: Settings = {
   beliefWeight: 1,
   bceWeight: 0.01,
   directionWeight: 1,
-  returnWeight: 0,
   weightPrecision: 0,
+  bendPrecision: 0,
   priorCharge: 'each-day',
   priorRampEpochs: 0,
+  batchDays: 32,
   stretches: 1,
-  stretchDays: 32,
   networkRate: 1e-5,
   edgeRate: 1e-5,
   lagRate: 1e-5,
   epochs: 100,
   patience: 10,
-  seeds: 1
+  seeds: 1,
+  decoys: 2
 }
 
 /** docs/model.md gives the reason for each departure. */
@@ -41,27 +42,27 @@ const recommended: Settings = {
   priceFeatures: 'same-day',
   newsPerDay: 1000,
   newsEmbedding: 8,
-  hidden: 32,
-  encoding: 8,
+  hidden: 16,
+  encoding: 4,
   encoderLayers: 2,
   headLayers: 2,
   sharedHead: true,
-  sourceGates: true,
+  fitReturns: true,
   ownNews: true,
   neutralGraphStart: true,
   sparsity: 4,
   directionWeight: 0.2,
-  returnWeight: 1,
   weightPrecision: 100,
+  bendPrecision: 6,
   priorCharge: 'once',
   priorRampEpochs: 5,
-  stretches: 4,
-  stretchDays: 16,
+  batchDays: 'auto',
+  stretches: 2,
   networkRate: 0.003,
   edgeRate: 0.03,
   lagRate: 1e-4,
-  epochs: 60,
-  seeds: 3
+  epochs: 40,
+  seeds: 4
 }
 
 export const PRESETS: Record<Preset, Settings> = { default: recommended, paper }

@@ -8,7 +8,7 @@ export class Account {
   }
 
   get held(): number[] {
-    return [...this.holdings.keys()]
+    return [...this.holdings].flatMap(([stock, { units }]) => (units > 0 ? stock : []))
   }
 
   /** A stock with no price keeps its last one. */

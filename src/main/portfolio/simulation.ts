@@ -8,7 +8,7 @@ export type TradeTime = 'previous-close' | 'open' | 'close'
 
 export interface Strategy {
   /** Picks from the stocks that can be traded for the day. */
-  choose(tradable: number[], day: number): number[]
+  choose: (tradable: number[], day: number) => number[]
   tradeAt: TradeTime
   costRate: number
 }

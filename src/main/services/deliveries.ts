@@ -1,6 +1,7 @@
 import { isEqual, omit, sum, union } from 'es-toolkit'
 import type { Benchmark } from '@contract/datasets'
 import { UserError } from '@contract/errors'
+import { counted, grouped } from '@contract/wording'
 import type { Notes } from '../importing/notes'
 import { lengthOf, toSeries } from '../market/bars'
 import { rangeOf } from '../market/days'
@@ -38,6 +39,7 @@ function saveStocks(store: Store, version: DataVersion, delivery: Delivery, term
       ticker,
       company: null,
       sector: null,
+      marketValue: null,
       ...before,
       ...delivery.facts.get(ticker),
       exchange: exchange ?? DEFAULT_EXCHANGE
@@ -102,6 +104,7 @@ export function addDelivery(store: Store, delivery: Delivery, terms: Terms, note
   const unchanged = !stocks.changed && !sum(Object.values(added)) && benchmark === before?.benchmark
   if (unchanged) return `"${terms.dataset}" already has all of this.`
   insertVersion(store, version, benchmark, totalsOf(store, version, notes))
-  const [prices, headlines, scores] = Object.values(added).map((count) => count.toLocaleString('en'))
-  return `Added ${prices} prices, ${headlines} headlines and scores for ${scores} to "${terms.dataset}", now at version ${version.version}.`
+  const headlines =
+    counted(added.headlines, 'headline') + (added.scores ? `, with scores for ${grouped(added.scores)},` : '')
+  return `Added ${counted(added.prices, 'price')} and ${headlines} to "${terms.dataset}", now at version ${version.version}.`
 }

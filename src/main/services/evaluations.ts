@@ -1,20 +1,25 @@
-import type { Evaluation } from '@contract/results'
+import type { Evaluation, Scores } from '@contract/results'
+import type { Period } from '@contract/runs'
 import { scoreForecasts, verdictOn } from '../evaluation/scores'
 import { outsideBand } from '../market/benchmarks'
 import type { Store } from '../store/database'
-import { openResults } from './results'
+import { openResults, type OpenRun } from './results'
+
+/** A benchmark data set is scored outside the benchmark band. */
+export function scorePeriod({ run, dataset, market, results }: OpenRun, period: Period): Scores {
+  return scoreForecasts(market, results.rise, run.split[period], dataset.benchmark ? outsideBand : undefined)
+}
 
 export function evaluateRun(store: Store, name: string): Evaluation {
-  const { run, dataset, market, results } = openResults(store, name)
-  const band = dataset.benchmark !== null
-  const counts = band ? outsideBand : undefined
-  const test = scoreForecasts(market, results.rise, run.split.test, counts)
+  const opened = openResults(store, name)
+  const { run, dataset, market, results } = opened
+  const test = scorePeriod(opened, 'test')
   return {
     simulated: run.simulated,
-    band,
-    valid: scoreForecasts(market, results.rise, run.split.valid, counts),
+    band: dataset.benchmark !== null,
+    valid: scorePeriod(opened, 'valid'),
     test,
-    testWithoutBand: band ? scoreForecasts(market, results.rise, run.split.test) : undefined,
+    testWithoutBand: dataset.benchmark ? scoreForecasts(market, results.rise, run.split.test) : undefined,
     verdict: verdictOn(test)
   }
 }

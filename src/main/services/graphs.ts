@@ -1,17 +1,108 @@
-import type { CausalGraph } from '@contract/results'
+import { isEqual, omit } from 'es-toolkit'
+import { UserError } from '@contract/errors'
+import type { Comparison, Edge, EdgeEvidence, GraphHistory, GraphOverview, GraphRequest } from '@contract/graphs'
+import { backtestRequest } from '@contract/results'
+import type { DateRange } from '@contract/values'
+import { compareEdges, judgeBeliefs } from '../discovery/comparison'
+import { LearnedGraph } from '../discovery/learned-graph'
+import { responseCurve } from '../discovery/response'
+import { verdictOnGraph } from '../discovery/verdict'
+import { rollingWindows } from '../discovery/windows'
+import { rangeOf } from '../market/days'
+import { spansOf } from '../market/split'
 import type { Store } from '../store/database'
 import { trueEdges } from '../store/datasets'
+import { readStatements } from '../store/priors'
+import { listStocks } from '../store/stocks'
+import { scorePeriod } from './evaluations'
+import { requireDataset } from './market-data'
 import { openResults } from './results'
+import { backtest } from './simulations'
 
-export function causalGraph(store: Store, name: string): CausalGraph {
+/** The window lists this many edges besides the discovered ones. An export has them all. */
+const LISTED_EDGES = 3000
+
+export function openGraph(store: Store, { run: name, fdr }: GraphRequest) {
   const { run, market, results } = openResults(store, name)
-  const { probability, strength } = results
+  const truth = run.simulated ? trueEdges(store, run.datasetId) : undefined
+  // Names, sectors and market values play no part in training, so ones imported since then can be shown.
+  const latest = new Map(
+    listStocks(store, requireDataset(store, run.dataset)).map((stock) => [stock.ticker, omit(stock, ['id'])])
+  )
+  const stocks = market.stocks.map((stock) => latest.get(stock.ticker) ?? stock)
+  const graph = new LearnedGraph(stocks, run.settings.lags, results, fdr, truth)
+  return { run, market, truth, graph, spans: spansOf(market.days, run.split) }
+}
+
+export function graphOverview(store: Store, request: GraphRequest): GraphOverview {
+  const { run, graph, truth, spans } = openGraph(store, request)
+  const edges = graph.best(LISTED_EDGES).map((index) => graph.edgeAt(index))
+  const discovered = edges.filter((edge) => edge.discovered)
   return {
-    stocks: market.stocks,
-    lags: run.settings.lags,
-    probability,
-    strength,
-    score: probability.map((p) => Math.log((p + 1e-9) / (1 - p + 1e-9))),
-    truth: run.simulated ? trueEdges(store, run.datasetId) : null
+    stocks: graph.stocks,
+    lags: graph.lags,
+    range: run.split.train,
+    possibleEdges: graph.score.length,
+    discoveredEdges: discovered.length,
+    verdict: verdictOnGraph(graph, spans.train.end - spans.train.start),
+    edges,
+    truth: truth ? { edges: truth.length, found: discovered.filter(({ real }) => real).length } : null
+  }
+}
+
+export function edgeEvidence(store: Store, request: GraphRequest & Edge): EdgeEvidence {
+  const { graph, market, spans } = openGraph(store, request)
+  const index = graph.indicesOf(request).at(0)
+  if (index === undefined)
+    throw new UserError(
+      'no-such-edge',
+      `The run has no edge from ${request.source} to ${request.target} at lag ${request.lag}.`
+    )
+  const [{ discovery }, { source, target, lag }] = [graph, graph.ends(index)]
+  return {
+    edge: graph.edgeAt(index),
+    overall: discovery
+      ? { effect: discovery.effect[index], standardError: discovery.standardError[index], z: discovery.z[index] }
+      : null,
+    response: responseCurve(market.returns[source], market.returns[target], lag, spans.train)
+  }
+}
+
+export function graphHistory(store: Store, request: GraphRequest): GraphHistory {
+  const { graph, market, spans } = openGraph(store, request)
+  return {
+    windows: rollingWindows(spans).map(({ start, end }) => rangeOf(market.days.slice(start, end)) as DateRange),
+    edges: graph.everDiscovered.flatMap((index) => {
+      const [{ source, target, lag }, overTime] = [graph.edgeAt(index), graph.overTime(index)]
+      return overTime ? [{ source, target, lag, ...overTime }] : []
+    })
+  }
+}
+
+export function compareRuns(store: Store, { run, other, fdr }: GraphRequest & { other: string }): Comparison {
+  const [before, after] = [other, run].map((name) => {
+    const opened = openGraph(store, { run: name, fdr })
+    const { apv, sharpe, sharpeInterval, values } = backtest(store, backtestRequest.parse({ run: name }), 'valid')
+    const scores = scorePeriod(openResults(store, name), 'valid')
+    return {
+      ...opened,
+      side: {
+        run: name,
+        discoveredEdges: opened.graph.discovered.length,
+        scores,
+        portfolio: { apv, sharpe, sharpeInterval, values }
+      }
+    }
+  })
+  const seenBy = ({ datasetId, dataVersion, split }: typeof before.run) => [datasetId, dataVersion, split.valid]
+  const { priorVersionId } = after.run
+  return {
+    before: before.side,
+    after: after.side,
+    caveat: isEqual(seenBy(before.run), seenBy(after.run))
+      ? null
+      : 'The two runs were scored on different data or days, so their figures are not like for like.',
+    edges: compareEdges(before.graph, after.graph),
+    beliefs: priorVersionId === null ? [] : judgeBeliefs(readStatements(store, priorVersionId), after.graph)
   }
 }

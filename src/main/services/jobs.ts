@@ -1,5 +1,5 @@
 import { EventEmitter, on } from 'node:events'
-import { toFailure } from '@contract/errors'
+import { toFailure, UserError } from '@contract/errors'
 import { isActive, type Job, type Progress } from '@contract/jobs'
 import type { Store } from '../store/database'
 import { activeJobOwners, insertJob, readJob, recentJobs, setJobStatus } from '../store/jobs'
@@ -50,8 +50,13 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
 
   cancel(id: number): void {
     const entry = this.own.get(id)
-    entry?.controller.abort()
-    if (entry && readJob(this.store, id).status === 'queued') this.end(id, 'cancelled')
+    if (!entry) {
+      if (isActive(readJob(this.store, id)))
+        throw new UserError('not-ours', 'Another window or a terminal started this job. Stop it there.')
+      return
+    }
+    entry.controller.abort()
+    if (readJob(this.store, id).status === 'queued') this.end(id, 'cancelled')
   }
 
   /** The job as it ended. */

@@ -1,18 +1,34 @@
 import type { Dataset } from '@contract/datasets'
+import type { RunResults } from '../discovery/run-results'
 import type { Market } from '../market/market'
 import type { Store } from '../store/database'
 import { RunFiles } from '../store/run-files'
 import type { StoredRun } from '../store/runs'
-import type { RunResults } from '../training/ensemble'
 import { marketData, requireDataset } from './market-data'
 import { requireTrainedRun } from './runs'
 
 /** A trained run's results, with the data as the run saw it. */
-export function openResults(
-  store: Store,
-  name: string
-): { run: StoredRun; dataset: Dataset; market: Market; results: RunResults } {
+export interface OpenRun {
+  run: StoredRun
+  dataset: Dataset
+  market: Market
+  results: RunResults
+}
+
+const lastOpened = new WeakMap<Store['db'], OpenRun>()
+
+/** A trained run never changes, so the one last opened is kept for the next screen that asks. */
+export function openResults(store: Store, name: string): OpenRun {
   const run = requireTrainedRun(store, name)
+  const last = lastOpened.get(store.db)
+  if (last?.run.id === run.id) return { ...last, run }
   const dataset = requireDataset(store, run.dataset, run.dataVersion)
-  return { run, dataset, market: marketData(store, dataset).market, results: new RunFiles(store, run.id).readResults() }
+  const opened = {
+    run,
+    dataset,
+    market: marketData(store, dataset).market,
+    results: new RunFiles(store, run.id).readResults()
+  }
+  lastOpened.set(store.db, opened)
+  return opened
 }

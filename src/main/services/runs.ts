@@ -1,6 +1,6 @@
 import { UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
-import type { TrainRequest } from '@contract/runs'
+import type { RetrainRequest, TrainRequest } from '@contract/runs'
 import { settings as settingsSchema } from '@contract/settings'
 import { BENCHMARKS } from '../market/benchmarks'
 import { tradingDays } from '../market/market'
@@ -8,12 +8,15 @@ import { splitDays } from '../market/split'
 import { PRESETS } from '../model/presets'
 import { transaction, type Store } from '../store/database'
 import { leadingScores } from '../store/news'
-import { latestPriorVersionId } from '../store/priors'
 import { RunFiles } from '../store/run-files'
 import { assignJob, deleteRunRow, findRun, insertRun, listRuns, type NewRun, type StoredRun } from '../store/runs'
 import { planMembers } from '../training/members'
 import { marketData, requireDataset } from './market-data'
+import { requirePrior } from './priors'
 import type { Workspace } from './workspace'
+
+/** Trained weights need only settle to the edited prior. */
+const RETRAINING = { epochs: 8, patience: 4, priorRampEpochs: 0 }
 
 export function requireRun(store: Store, name: string): StoredRun {
   const run = findRun(store, name)
@@ -35,17 +38,10 @@ export function requireTrainedRun(store: Store, name: string): StoredRun {
 function planRun(store: Store, request: TrainRequest): NewRun {
   const dataset = requireDataset(store, request.dataset)
   const benchmark = dataset.benchmark ? BENCHMARKS[dataset.benchmark] : undefined
-  const { validFrom, testFrom, preset, seed } = request
+  const { validFrom, testFrom, preset, seed, prior } = request
   const dates = validFrom || testFrom ? { validFrom, testFrom } : (benchmark?.dates ?? {})
   const split = splitDays(tradingDays(marketData(store, dataset).series), dates)
 
-  const priorVersionId = request.prior === undefined ? null : latestPriorVersionId(store, dataset.id, request.prior)
-  if (request.prior !== undefined && priorVersionId === null) {
-    throw new UserError(
-      'no-such-prior',
-      `The data set "${dataset.name}" has no prior named "${request.prior}". Import or draw it first.`
-    )
-  }
   const features = preset === 'paper' && benchmark && { priceFeatures: benchmark.paperFeatures }
   // News that begins only after training would pass through an encoder that never learned.
   const { scorerId, revision } = leadingScores(store, dataset, Date.parse(split.train.to))
@@ -55,7 +51,8 @@ function planRun(store: Store, request: TrainRequest): NewRun {
     dataVersion: dataset.version,
     scorerId,
     scoreRevision: revision,
-    priorVersionId,
+    priorVersionId: prior === undefined ? null : requirePrior(store, { dataset: dataset.name, prior }).id,
+    parentId: null,
     preset,
     settings: settingsSchema.parse({ ...PRESETS[preset], ...features, ...request.settings }),
     seed,
@@ -75,8 +72,7 @@ function submitTraining(workspace: Workspace, runId: number, name: string, undo?
   return job
 }
 
-export function startTraining(workspace: Workspace, request: TrainRequest): Job {
-  const run = planRun(workspace, request)
+function startRun(workspace: Workspace, run: NewRun): Job {
   return transaction(workspace, () => {
     const taken = findRun(workspace, run.name)
     if (taken) {
@@ -86,6 +82,17 @@ export function startTraining(workspace: Workspace, request: TrainRequest): Job 
     const id = insertRun(workspace, run, planMembers(run.settings))
     return submitTraining(workspace, id, run.name, () => discard(workspace, id))
   })
+}
+
+export const startTraining = (workspace: Workspace, request: TrainRequest): Job =>
+  startRun(workspace, planRun(workspace, request))
+
+/** Only the prior differs from the first run, so whatever else changes is its doing. */
+export function startRetraining(workspace: Workspace, { from, run: name, prior }: RetrainRequest): Job {
+  const parent = requireTrainedRun(workspace, from)
+  const priorVersionId = requirePrior(workspace, { dataset: parent.dataset, prior }).id
+  const settings = { ...parent.settings, ...RETRAINING }
+  return startRun(workspace, { ...parent, name, priorVersionId, parentId: parent.id, settings })
 }
 
 export function resumeTraining(workspace: Workspace, name: string): Job {
@@ -100,5 +107,11 @@ export function resumeTraining(workspace: Workspace, name: string): Job {
 export function deleteRun(store: Store, name: string): void {
   const { id, status } = requireRun(store, name)
   if (status === 'training') throw new UserError('busy', `The run "${name}" is training. Cancel it first.`)
+  const child = listRuns(store).find((run) => run.parentId === id && run.status !== 'trained')
+  if (child)
+    throw new UserError(
+      'busy',
+      `The run "${child.name}" still needs the weights of "${name}". Finish or delete it first.`
+    )
   discard(store, id)
 }

@@ -1,4 +1,5 @@
 import type { Backtest, BacktestRequest } from '@contract/results'
+import type { Period } from '@contract/runs'
 import { toIsoDate } from '../market/days'
 import { spanOf } from '../market/split'
 import { performanceOf } from '../portfolio/performance'
@@ -12,10 +13,13 @@ const TRADED: Record<TradeTime, string> = {
   close: 'traded at the close after the forecast, since the data lack opening prices'
 }
 
-/** Over the run's test period. */
-export function backtest(store: Store, { run: name, paper, top, costBps }: BacktestRequest): Backtest {
+export function backtest(
+  store: Store,
+  { run: name, paper, top, costBps }: BacktestRequest,
+  period: Period = 'test'
+): Backtest {
   const { run, market, results } = openResults(store, name)
-  const span = spanOf(market.days, run.split.test)
+  const span = spanOf(market.days, run.split[period])
   const tradeAt = paper ? 'previous-close' : firstPriceAfterCutoff(market, span)
   const costRate = paper ? 0 : costBps / 10_000
   const portfolio = simulate(market, span, {

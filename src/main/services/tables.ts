@@ -1,5 +1,8 @@
 import { SCORE_NAMES } from '@contract/datasets'
+import type { LearnedEdge } from '@contract/graphs'
+import type { Statement } from '@contract/priors'
 import type { Forecasts } from '@contract/results'
+import type { LearnedGraph } from '../discovery/learned-graph'
 import { PRICE_FIELDS, toBars } from '../market/bars'
 import { toIsoDate } from '../market/days'
 import type { Store } from '../store/database'
@@ -43,4 +46,40 @@ export function forecastTable({ dates, tickers, probability }: Forecasts): CsvTa
     return rows.filter(([, , rise]) => !Number.isNaN(rise)).sort((a, b) => b[2] - a[2])
   }
   return { header: ['date', 'ticker', 'probability'], rows: dates.values().flatMap(ranked) }
+}
+
+/** Every possible edge, best first. */
+export function graphTable(graph: LearnedGraph): CsvTable {
+  const figure = (value: number | null) => (value === null ? null : float32(value))
+  const rowOf = (edge: LearnedEdge) => [
+    ...[edge.source, edge.target, edge.lag],
+    ...[edge.probability, edge.strength, edge.score].map(figure),
+    edge.discovered,
+    ...[edge.stability, edge.falseRate, edge.modelProbability].map(figure),
+    edge.trend
+  ]
+  return {
+    header: [
+      'source',
+      'target',
+      'lag',
+      'probability',
+      'strength',
+      'score',
+      'discovered',
+      'stability',
+      'false_rate',
+      'model_probability',
+      'trend'
+    ],
+    rows: graph
+      .best(graph.score.length)
+      .values()
+      .map((index) => rowOf(graph.edgeAt(index)))
+  }
+}
+
+export function priorTable(statements: Statement[]): CsvTable {
+  const header = ['source', 'target', 'lag', 'belief', 'confidence', 'from', 'note'] as const
+  return { header, rows: statements.map((statement) => header.map((column) => statement[column])) }
 }

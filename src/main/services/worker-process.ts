@@ -16,12 +16,12 @@ export type WorkerMessage = { progress: Progress } | { result: unknown } | { fai
 
 export const WORKER_DIED = 'worker-died'
 
-const require = createRequire(import.meta.url)
+const modules = createRequire(import.meta.url)
 
 /** Inside Electron's own Node, one native allocation above 1 GiB ends the process. The `node` package has a real one. */
 function realNode(): string {
-  const { bin } = require('node/package.json') as { bin: { node: string } }
-  return join(dirname(require.resolve('node/package.json')), bin.node)
+  const { bin } = modules('node/package.json') as { bin: { node: string } }
+  return join(dirname(modules.resolve('node/package.json')), bin.node)
 }
 
 /**
@@ -35,7 +35,7 @@ export function runInWorker<Name extends TaskName>(
   order: Order<Name>,
   { signal, onProgress }: { signal?: AbortSignal; onProgress?: (progress: Progress) => void } = {}
 ): Promise<TaskResult<Name>> {
-  const worker = fork(require.resolve('#worker'), {
+  const worker = fork(modules.resolve('#worker'), {
     execPath: realNode(),
     execArgv: [],
     env: { ...(order.task === 'train' && REUSE_MEMORY), ...process.env },

@@ -1,5 +1,5 @@
 import type { Benchmark, Dataset } from '@contract/datasets'
-import type { Edge } from '@contract/results'
+import type { Edge } from '@contract/graphs'
 import { now, type Store } from './database'
 
 /** A data set as it stood after one import. */

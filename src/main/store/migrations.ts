@@ -30,6 +30,7 @@ export const MIGRATIONS: string[] = [
     company TEXT,
     sector TEXT,
     exchange TEXT NOT NULL,
+    market_value REAL,
     PRIMARY KEY (stock_id, version)
   ) STRICT;
 
@@ -82,7 +83,10 @@ export const MIGRATIONS: string[] = [
     name TEXT NOT NULL,
     version INTEGER NOT NULL,
     created_at TEXT NOT NULL,
-    statements TEXT NOT NULL,
+    change TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    -- Gzipped JSON: every edit is a version, and a rule can make thousands of statements.
+    statements BLOB NOT NULL,
     UNIQUE (dataset_id, name, version)
   ) STRICT;
 
@@ -108,6 +112,7 @@ export const MIGRATIONS: string[] = [
     scorer_id INTEGER REFERENCES scorers,
     score_revision INTEGER NOT NULL,
     prior_version_id INTEGER REFERENCES prior_versions,
+    parent_id INTEGER REFERENCES runs ON DELETE SET NULL,
     preset TEXT NOT NULL,
     settings TEXT NOT NULL,
     seed INTEGER NOT NULL,

@@ -1,23 +1,44 @@
-import type { Statement } from '@contract/priors'
+import { gunzipSync, gzipSync } from 'node:zlib'
+import type { PriorVersion, Statement } from '@contract/priors'
 import { now, type Store } from './database'
 
-export function insertPriorVersion({ db }: Store, datasetId: number, name: string, statements: Statement[]): number {
+export type StoredPriorVersion = PriorVersion & { id: number }
+
+const SELECT =
+  'SELECT id, name, version, created_at AS createdAt, change, count FROM prior_versions WHERE dataset_id = @datasetId'
+
+export function insertPriorVersion(
+  { db }: Store,
+  datasetId: number,
+  version: Pick<PriorVersion, 'name' | 'version' | 'change'>,
+  statements: Statement[]
+): void {
   const insert = db.prepare(`
-    INSERT INTO prior_versions (dataset_id, name, version, created_at, statements)
-    SELECT @datasetId, @name, coalesce(max(version), 0) + 1, @now, @statements FROM prior_versions
-    WHERE dataset_id = @datasetId AND name = @name RETURNING version`)
-  return insert.pluck().get({ datasetId, name, now: now(), statements: JSON.stringify(statements) }) as number
+    INSERT INTO prior_versions (dataset_id, name, version, created_at, change, count, statements)
+    VALUES (@datasetId, @name, @version, @now, @change, @count, @statements)`)
+  insert.run({
+    ...version,
+    datasetId,
+    now: now(),
+    count: statements.length,
+    statements: gzipSync(JSON.stringify(statements))
+  })
 }
 
-export function latestPriorVersionId({ db }: Store, datasetId: number, name: string): number | null {
+/** The latest version of each prior, the last edited first. */
+export function listPriors({ db }: Store, datasetId: number): StoredPriorVersion[] {
+  const latest = 'SELECT max(id) FROM prior_versions WHERE dataset_id = @datasetId GROUP BY name'
+  return db.prepare<[object], StoredPriorVersion>(`${SELECT} AND id IN (${latest}) ORDER BY id DESC`).all({ datasetId })
+}
+
+/** Newest first. */
+export function listPriorVersions({ db }: Store, datasetId: number, name: string): StoredPriorVersion[] {
   return db
-    .prepare('SELECT max(id) FROM prior_versions WHERE dataset_id = ? AND name = ?')
-    .pluck()
-    .get(datasetId, name) as number | null
+    .prepare<[object], StoredPriorVersion>(`${SELECT} AND name = @name ORDER BY version DESC`)
+    .all({ datasetId, name })
 }
 
 export function readStatements({ db }: Store, versionId: number): Statement[] {
-  return JSON.parse(
-    db.prepare('SELECT statements FROM prior_versions WHERE id = ?').pluck().get(versionId) as string
-  ) as Statement[]
+  const packed = db.prepare('SELECT statements FROM prior_versions WHERE id = ?').pluck().get(versionId) as Buffer
+  return JSON.parse(gunzipSync(packed).toString()) as Statement[]
 }

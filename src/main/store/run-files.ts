@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { mapKeys, pickBy } from 'es-toolkit'
-import type { RunResults } from '../training/ensemble'
+import type { RunResults } from '../discovery/run-results'
 import type { Arrays } from '../training/program'
 import type { Checkpoint } from '../training/trainer'
 import type { Store } from './database'
@@ -46,8 +46,8 @@ export class RunFiles {
     return readArrays(this.path(`weights-${member}`)).arrays
   }
 
-  saveResults(arrays: RunResults): void {
-    this.write('results', { arrays })
+  saveResults(results: RunResults): void {
+    this.write('results', { arrays: results as Arrays })
   }
 
   readResults(): RunResults {

@@ -10,6 +10,7 @@ export interface StoredRun extends Run {
   scorerId: number | null
   scoreRevision: number
   priorVersionId: number | null
+  parentId: number | null
 }
 
 export type NewRun = Pick<
@@ -20,6 +21,7 @@ export type NewRun = Pick<
   | 'scorerId'
   | 'scoreRevision'
   | 'priorVersionId'
+  | 'parentId'
   | 'preset'
   | 'settings'
   | 'seed'
@@ -34,7 +36,9 @@ const SELECT = `
   SELECT runs.id, runs.name, runs.created_at AS createdAt, job_id AS jobId, runs.dataset_id AS datasetId,
     datasets.name AS dataset, simulated, data_version AS dataVersion, scorer_id AS scorerId, scorers.label AS scorer,
     score_revision AS scoreRevision, prior_version_id AS priorVersionId, prior_versions.name AS priorName,
-    prior_versions.version AS priorVersion, preset, settings, seed, engine, split, median_step_ms AS medianStepMs,
+    prior_versions.version AS priorVersion, parent_id AS parentId,
+    (SELECT name FROM runs AS parents WHERE parents.id = runs.parent_id) AS parent,
+    preset, settings, seed, engine, split, median_step_ms AS medianStepMs,
     training_seconds AS trainingSeconds,
     CASE WHEN trained THEN 'trained' WHEN jobs.status IN ('queued', 'running') THEN 'training' ELSE 'interrupted' END AS status
   FROM runs JOIN datasets ON datasets.id = runs.dataset_id
@@ -61,8 +65,10 @@ export function findRun({ db }: Store, name: string): StoredRun | undefined {
 
 export function insertRun({ db }: Store, run: NewRun, members: MemberPlan[]): number {
   const insert = db.prepare(`
-    INSERT INTO runs (name, created_at, dataset_id, data_version, scorer_id, score_revision, prior_version_id, preset, settings, seed, engine, split)
-    VALUES (@name, @now, @datasetId, @dataVersion, @scorerId, @scoreRevision, @priorVersionId, @preset, @settings, @seed, @engine, @split)`)
+    INSERT INTO runs (name, created_at, dataset_id, data_version, scorer_id, score_revision, prior_version_id,
+      parent_id, preset, settings, seed, engine, split)
+    VALUES (@name, @now, @datasetId, @dataVersion, @scorerId, @scoreRevision, @priorVersionId,
+      @parentId, @preset, @settings, @seed, @engine, @split)`)
   const row = { ...run, now: now(), settings: JSON.stringify(run.settings), split: JSON.stringify(run.split) }
   const id = Number(insert.run(row).lastInsertRowid)
   const insertMember = db.prepare('INSERT INTO members (run_id, member, plan) VALUES (?, ?, ?)')

@@ -8,7 +8,7 @@ export type StoredStock = Stock & { id: number }
 /** In ticker order. Some may have news and no prices. */
 export function listStocks({ db }: Store, { id, version }: DataVersion): StoredStock[] {
   const query = db.prepare<[number, number], StoredStock>(`
-    SELECT id, ticker, company, sector, exchange FROM stocks JOIN stock_facts ON stock_id = id
+    SELECT id, ticker, company, sector, exchange, market_value AS marketValue FROM stocks JOIN stock_facts ON stock_id = id
     WHERE dataset_id = ? AND version = (SELECT max(version) FROM stock_facts WHERE stock_id = id AND version <= ?)
     ORDER BY ticker`)
   return query.all(id, version)
@@ -21,12 +21,13 @@ export function saveStock({ db }: Store, { id, version }: DataVersion, stock: St
     .prepare('SELECT id FROM stocks WHERE dataset_id = ? AND ticker = ?')
     .pluck()
     .get(id, stock.ticker) as number
-  db.prepare('INSERT INTO stock_facts VALUES (?, ?, ?, ?, ?)').run(
+  db.prepare('INSERT INTO stock_facts VALUES (?, ?, ?, ?, ?, ?)').run(
     stockId,
     version,
     stock.company,
     stock.sector,
-    stock.exchange
+    stock.exchange,
+    stock.marketValue
   )
   return { ...stock, id: stockId }
 }

@@ -1,8 +1,9 @@
 import { chunk, range } from 'es-toolkit'
+import type { Settings } from '@contract/settings'
 import type { Random } from '../market/random'
 import type { Span } from '../market/split'
 import type { Sizes } from '../model/causal-model'
-import type { Channel, Examples } from './examples'
+import type { Examples } from './examples'
 import type { Arrays, Shapes } from './program'
 
 /** A batch holds stretches of consecutive target days, so that each day of history is encoded once. */
@@ -28,35 +29,58 @@ export function batchShapes(
   }
 }
 
-/** `starts` are the stretches' first target days. Only days within `scored` are labelled. */
-export function buildBatch(examples: Examples, layout: Layout, starts: number[], scored: Span): Arrays {
-  const { stocks, days } = examples
-  const { lags, stretches, stretchDays } = layout
-
-  function windows(source: Float32Array, width: number, offset: number, length: number, within: Span): Float32Array {
-    const batch = new Float32Array(stocks * stretches * length * width)
-    starts.forEach((start, stretch) => {
-      const first = start + offset
-      const [from, to] = [Math.max(first, within.start), Math.min(first + length, within.end, days)]
-      for (let stock = 0; from < to && stock < stocks; stock++) {
-        const values = source.subarray((stock * days + from) * width, (stock * days + to) * width)
-        batch.set(values, ((stock * stretches + stretch) * length + from - first) * width)
-      }
-    })
-    return batch
-  }
-  const history = (source: Float32Array, width = 1) =>
-    windows(source, width, -lags, stretchDays + lags - 1, { start: 0, end: days })
-  const targets = (source: Float32Array) => windows(source, 1, 0, stretchDays, scored)
-  const newsOf = ({ values, width, present }: Channel) => ({ news: history(values, width), hasNews: history(present) })
-
+export function trainingLayout({ lags, batchDays, stretches }: Settings, { start, end }: Span): Layout {
   return {
-    prices: history(examples.prices.values, examples.prices.width),
-    hasPrices: history(examples.prices.present),
-    ...(examples.news && newsOf(examples.news)),
-    moves: targets(examples.moves.values),
-    rises: targets(examples.rises),
-    labelled: targets(examples.moves.present)
+    lags,
+    stretches,
+    stretchDays: Math.ceil((batchDays === 'auto' ? (end - start) / 10 : batchDays) / stretches)
+  }
+}
+
+/** Cuts [stock, window, day, width] out of [stock, day, width]. Days outside the data or the span are zero. */
+export function windowsOf(
+  source: Float32Array,
+  { stocks, days, width }: { stocks: number; days: number; width: number },
+  firstDays: number[],
+  length: number,
+  within: Span = { start: 0, end: days }
+): Float32Array {
+  const windows = new Float32Array(stocks * firstDays.length * length * width)
+  firstDays.forEach((first, window) => {
+    const [from, to] = [Math.max(first, within.start), Math.min(first + length, within.end, days)]
+    for (let stock = 0; from < to && stock < stocks; stock++) {
+      const values = source.subarray((stock * days + from) * width, (stock * days + to) * width)
+      windows.set(values, ((stock * firstDays.length + window) * length + from - first) * width)
+    }
+  })
+  return windows
+}
+
+/** `starts` are the stretches' first target days; missing stretches are empty. Only days within `scored` are labelled. */
+export function buildBatch(
+  examples: Examples,
+  { lags, stretches, stretchDays }: Layout,
+  starts: number[],
+  scored: Span
+): Arrays {
+  const { stocks, days, prices, news, moves, rises } = examples
+  const firstDays = range(stretches).map((stretch) => starts[stretch] ?? days + lags)
+  const history = (source: Float32Array, width = 1) =>
+    windowsOf(
+      source,
+      { stocks, days, width },
+      firstDays.map((day) => day - lags),
+      stretchDays + lags - 1
+    )
+  const targets = (source: Float32Array) =>
+    windowsOf(source, { stocks, days, width: 1 }, firstDays, stretchDays, scored)
+  return {
+    prices: history(prices.values, prices.width),
+    hasPrices: history(prices.present),
+    ...(news && { news: history(news.values, news.width), hasNews: history(news.present) }),
+    moves: targets(moves.values),
+    rises: targets(rises),
+    labelled: targets(moves.present)
   }
 }
 

@@ -1,12 +1,15 @@
-import { range } from 'es-toolkit'
+import { range, uniq } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { Statement } from '@contract/priors'
 import type { Period, Split } from '@contract/runs'
 import type { Settings } from '@contract/settings'
+import { firstFrom, fromIsoDate, nextWeekday, toIsoDate } from '../market/days'
+import type { Market } from '../market/market'
 import { Random } from '../market/random'
 import { spansOf, type Span } from '../market/split'
-import { graphPrior } from '../model/graph-prior'
+import { graphPrior, type GraphPrior } from '../model/graph-prior'
 import { createModel, type Model } from '../model/model'
+import { trainingLayout, type Layout } from './batches'
 import { buildExamples, rowsIn, type Examples, type Observations } from './examples'
 import type { Arrays, Shapes } from './program'
 import { fitWhitening } from './whitening'
@@ -18,6 +21,11 @@ export interface Problem {
   model: Model
   examples: Examples
   spans: Record<Period, Span>
+  layout: Layout
+  /** The prior as it stands on a day; the day after the last is allowed. Training uses its own last day's. */
+  priorOn(day: number): GraphPrior
+  /** The later days on which a dated belief takes hold. */
+  priorChanges: number[]
   /** Read by the model beside its parameters, and never trained. */
   fixed: { values: Arrays; shapes: Shapes }
 }
@@ -31,30 +39,44 @@ function referencePrices({ prices, stocks, days }: Examples, train: Span): Float
   return Float32Array.from(sample.flatMap((at) => [...prices.values.subarray(at, at + prices.width)]))
 }
 
+function timeline(
+  statements: Statement[],
+  { days, stocks }: Market,
+  train: Span,
+  settings: Settings
+): Pick<Problem, 'priorOn' | 'priorChanges'> {
+  const calendar = [...days, nextWeekday(days[days.length - 1])]
+  const tickers = stocks.map(({ ticker }) => ticker)
+  const firstDays = statements.flatMap(({ from }) => (from ? [firstFrom(calendar, fromIsoDate(from))] : []))
+  return {
+    priorOn: (day) => graphPrior(statements, toIsoDate(calendar[day]), tickers, settings),
+    priorChanges: uniq(firstDays.filter((day) => day >= train.end && day < calendar.length)).sort((a, b) => a - b)
+  }
+}
+
 export function defineProblem(
   observations: Observations,
-  prior: Statement[],
+  statements: Statement[],
   split: Split,
   settings: Settings
 ): Problem {
-  const { market } = observations
-  const spans = spansOf(market.days, split)
+  const spans = spansOf(observations.market.days, split)
   const examples = buildExamples(observations, settings, spans.train)
   const { stocks, prices, moves } = examples
   const model = createModel(settings, { stocks, priceWidth: prices.width, newsWidth: examples.news?.width ?? 0 })
+  const priors = timeline(statements, observations.market, spans.train, settings)
 
   const training = (matrix: Float32Array) => rowsIn(matrix, examples, spans.train)
   const { factorCount, ...whitening } = fitWhitening(training(moves.values), training(moves.present))
   const edges = [settings.lags, stocks, stocks]
-  const tickers = market.stocks.map(({ ticker }) => ticker)
   const fixed = {
     values: {
-      ...graphPrior(prior, tickers, settings),
+      ...priors.priorOn(spans.train.end - 1),
       ...whitening,
       referencePrices: referencePrices(examples, spans.train)
     },
     shapes: {
-      priorLogOdds: edges,
+      beliefShift: edges,
       free: edges,
       required: edges,
       ownPrecision: [stocks, 1],
@@ -62,5 +84,18 @@ export function defineProblem(
       referencePrices: [REFERENCE_DAYS, prices.width]
     }
   }
-  return { model, examples, spans, fixed }
+  return { model, examples, spans, layout: trainingLayout(settings, spans.train), fixed, ...priors }
+}
+
+/** The same fitted model, reading the data as they are now. */
+export function withObservations(
+  problem: Problem,
+  observations: Observations,
+  statements: Statement[],
+  split: Split
+): Problem {
+  const { settings } = problem.model
+  const spans = spansOf(observations.market.days, split)
+  const examples = buildExamples(observations, settings, problem.examples.scaling)
+  return { ...problem, spans, examples, ...timeline(statements, observations.market, spans.train, settings) }
 }

@@ -6,12 +6,12 @@ import type { Problem } from './problem'
 import type { Program, Tensors } from './program'
 
 /** Eq. 14 on one batch and one sampled graph, with its gradient for each parameter. */
-export function gradientProgram({ model, fixed }: Problem): Program {
-  const { settings, sizes, parameters } = model
+export function gradientProgram({ model, layout, fixed }: Problem): Program {
+  const { sizes, parameters } = model
   const names = Object.keys(parameters.all)
-  const cases = sizes.stocks * settings.stretches * settings.stretchDays
+  const cases = sizes.stocks * layout.stretches * layout.stretchDays
   return {
-    inputs: { ...batchShapes(sizes, settings), graphNoise: fixed.shapes.free, priorShare: [] },
+    inputs: { ...batchShapes(sizes, layout), graphNoise: fixed.shapes.free, priorShare: [] },
     state: { ...parameters.shapes, ...fixed.shapes },
     run(batch, values) {
       const reported: Tensors = {}
@@ -19,7 +19,8 @@ export function gradientProgram({ model, fixed }: Problem): Program {
         const graph = model.posterior(values)
         const prediction = model.predict(values, batch, tf.mul(graph.sample(batch.graphNoise), graph.weights))
         reported.misfit = tf.keep(model.misfit(values, batch, prediction))
-        return tf.div(tf.add(reported.misfit, tf.mul(graph.penalty(), batch.priorShare)), cases)
+        const penalty = tf.add(graph.penalty(), parameters.penalty(values))
+        return tf.div(tf.add(reported.misfit, tf.mul(penalty, batch.priorShare)), cases)
       })(names.map((name) => values[name]))
       return { outputs: { ...zipObject(names, grads), ...reported, loss } }
     }

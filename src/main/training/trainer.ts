@@ -21,8 +21,11 @@ export interface Checkpoint {
   bestWeights: Arrays
 }
 
-export function freshCheckpoint({ model: { parameters } }: Problem, random: Random): Checkpoint {
-  const weights = parameters.startingValues(random)
+export function freshCheckpoint(
+  { model: { parameters } }: Problem,
+  random: Random,
+  weights = parameters.startingValues(random)
+): Checkpoint {
   return {
     position: { epoch: 0, step: 0, random: random.state, best: null },
     state: { ...weights, ...startingMoments(parameters) },
@@ -44,14 +47,18 @@ function finite(loss: number, epoch: number): number {
   )
 }
 
-/** Trains one member from a checkpoint until its validation loss stops improving. Returns its best epoch's weights. */
+/**
+ * Trains one member from a checkpoint until its validation loss stops improving, and returns its best epoch's weights;
+ * or, given `fixedEpochs`, for just that long, and returns the last.
+ */
 export async function trainMember(
   problem: Problem,
   { stepper, forecaster }: { stepper: Executable; forecaster: Forecaster },
   start: Checkpoint,
-  observer: Observer
+  observer: Observer,
+  fixedEpochs?: number
 ): Promise<{ weights: Arrays; epoch: number }> {
-  const { examples, spans, model, fixed } = problem
+  const { examples, spans, layout, model, fixed } = problem
   const { settings, parameters } = model
   const names = Object.keys(parameters.all)
   const random = Random.restored(start.position.random)
@@ -61,18 +68,18 @@ export async function trainMember(
   stepper.write({ ...fixed.values, ...start.state })
 
   async function trainEpoch(): Promise<number> {
-    const batches = epochBatches(spans.train, settings, random)
+    const batches = epochBatches(spans.train, layout, random)
     let [misfit, cases] = [0, 0]
     for (const [index, starts] of batches.entries()) {
       const began = performance.now()
       const epochsDone = epoch + (index + 1) / batches.length
       const ramp = Math.min(1, epochsDone / settings.priorRampEpochs)
-      const batch = buildBatch(examples, settings, starts, spans.train)
+      const batch = buildBatch(examples, layout, starts, spans.train)
       const outputs = await stepper.run({
         ...batch,
         ...adamInputs(++step),
         graphNoise: random.uniforms(sizeOf(fixed.shapes.free)),
-        priorShare: Float32Array.of((ramp * daysWithin(starts, settings, spans.train)) / daysCharged)
+        priorShare: Float32Array.of((ramp * daysWithin(starts, layout, spans.train)) / daysCharged)
       })
       finite(outputs.loss[0], epoch + 1)
       misfit += outputs.misfit[0]
@@ -82,13 +89,13 @@ export async function trainMember(
     return misfit / cases
   }
 
-  while (epoch < settings.epochs && epoch - (best?.epoch ?? epoch) < settings.patience) {
+  while (epoch < (fixedEpochs ?? settings.epochs) && epoch - (best?.epoch ?? epoch) < settings.patience) {
     const trainLoss = await trainEpoch()
     const weights = await stepper.read(names)
     const { loss, accuracy, expectedEdges } = await forecaster.assess(weights, spans.valid)
     finite(loss, ++epoch)
     // While the prior is still ramping in, the graph is not yet the model's: a later epoch always replaces it.
-    if (!best || best.epoch < settings.priorRampEpochs || loss < best.loss)
+    if (fixedEpochs || !best || best.epoch < settings.priorRampEpochs || loss < best.loss)
       [best, bestWeights] = [{ epoch, loss }, weights]
 
     await observer.onEpoch({ epoch, trainLoss, validLoss: loss, validAccuracy: accuracy, expectedEdges }, async () => ({

@@ -4,8 +4,7 @@ import { latestRevision } from '../../store/news'
 import { RunFiles } from '../../store/run-files'
 import { listMembers } from '../../store/runs'
 import { forecastAll } from '../../training/ensemble'
-import { buildExamples } from '../../training/examples'
-import { defineProblem } from '../../training/problem'
+import { defineProblem, withObservations } from '../../training/problem'
 import { marketData, requireDataset } from '../market-data'
 import { requireTrainedRun } from '../runs'
 import type { TaskContext } from './context'
@@ -23,13 +22,17 @@ export async function forecastLatest(
   const data = marketData(store, requireDataset(store, run.dataset))
   const market = data.marketOf(observations.market.stocks.map(({ ticker }) => ticker))
   const latest = observationsOf(data, market, run.scorerId, latestRevision(store))
-  const examples = buildExamples(latest, run.settings, problem.examples.scaling)
 
   const files = new RunFiles(store, run.id)
-  const members = listMembers(store, run.id).map(
-    ({ member }) =>
-      () =>
-        files.readWeights(member)
-  )
-  return { days: market.days, rise: await forecastAll(cpuEngine, { ...problem, examples }, members) }
+  const members = listMembers(store, run.id)
+    .filter(({ plan }) => plan.role === 'seed')
+    .map(
+      ({ member }) =>
+        () =>
+          files.readWeights(member)
+    )
+  return {
+    days: market.days,
+    rise: await forecastAll(cpuEngine, withObservations(problem, latest, prior, run.split), members)
+  }
 }

@@ -3,7 +3,8 @@ export const tasks = {
   import: async () => (await import('./import')).importFiles,
   sample: async () => (await import('./import')).importSample,
   train: async () => (await import('./train')).train,
-  forecast: async () => (await import('./forecast')).forecastLatest
+  forecast: async () => (await import('./forecast')).forecastLatest,
+  export: async () => (await import('./export')).exportFile
 }
 
 export type TaskName = keyof typeof tasks

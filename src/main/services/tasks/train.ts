@@ -1,15 +1,16 @@
 import { totalmem } from 'node:os'
 import { median } from 'simple-statistics'
 import { UserError } from '@contract/errors'
+import { resultsOf } from '../../discovery/run-results'
 import { cpuEngine } from '../../engine/cpu'
 import { Random } from '../../market/random'
 import { RunFiles } from '../../store/run-files'
 import { finishMember, listMembers, markTrained, saveEpoch } from '../../store/runs'
-import { summarise } from '../../training/ensemble'
 import { createForecaster } from '../../training/forecaster'
+import { problemFor } from '../../training/members'
 import { defineProblem, type Problem } from '../../training/problem'
 import { stepProgram } from '../../training/programs'
-import { freshCheckpoint, trainMember } from '../../training/trainer'
+import { freshCheckpoint, trainMember, type Observer } from '../../training/trainer'
 import { requireRun } from '../runs'
 import type { TaskContext } from './context'
 import { inputsOf } from './run-inputs'
@@ -56,42 +57,37 @@ export async function train(input: { run: string }, context: TaskContext): Promi
   const whenDue = checkpointPacer()
 
   for (const { member, plan } of members.filter(({ bestEpoch }) => bestEpoch === null)) {
-    const start = files.readCheckpoint(member) ?? freshCheckpoint(problem, Random.seeded(run.seed, plan.stream))
+    const inherited = () => (run.parentId === null ? undefined : new RunFiles(store, run.parentId).readWeights(member))
+    const start = files.readCheckpoint(member) ?? freshCheckpoint(problem, Random.seeded(run.seed, member), inherited())
+    const fixedEpochs = plan.role === 'decoy' ? (members[plan.twin].bestEpoch ?? undefined) : undefined
     const memberBegan = performance.now()
-    const best = await trainMember(problem, tools, start, {
+    const observer: Observer = {
       onStep(milliseconds, epochsDone) {
         stepTimes.push(milliseconds)
         const { epochs } = run.settings
         const epochsLeft = (members.length - member) * epochs - epochsDone
         context.report({
-          stage: `Training model ${member + 1} of ${members.length}, epoch ${Math.ceil(epochsDone)}`,
+          stage: `Training ${plan.role === 'decoy' ? 'a decoy, ' : ''}model ${member + 1} of ${members.length}, epoch ${Math.ceil(epochsDone)}`,
           fraction: 1 - epochsLeft / (members.length * epochs),
           secondsLeft: (epochsLeft * (performance.now() - memberBegan)) / 1000 / (epochsDone - start.position.epoch)
         })
       },
       async onEpoch(epoch, checkpoint) {
-        saveEpoch(store, run.id, { member, ...epoch })
+        if (plan.role === 'seed') saveEpoch(store, run.id, { member, ...epoch })
         await whenDue(async () => files.saveCheckpoint(member, await checkpoint()))
       }
-    })
+    }
+    const best = await trainMember(problemFor(plan, problem), tools, start, observer, fixedEpochs)
     files.saveWeights(member, best.weights)
     finishMember(store, run.id, member, best.epoch)
+    members[member].bestEpoch = best.epoch
     files.removeCheckpoint(member)
   }
   await Promise.all([tools.stepper.dispose(), tools.forecaster.dispose()])
 
-  context.report({ stage: 'Forecasting every day', fraction: 1 })
-  files.saveResults(
-    await summarise(
-      cpuEngine,
-      problem,
-      members.map(
-        ({ member }) =>
-          () =>
-            files.readWeights(member)
-      )
-    )
-  )
+  context.report({ stage: 'Forecasting, and weighing the evidence for each edge', fraction: 1 })
+  const trained = members.map(({ member, plan }) => ({ plan, weights: () => files.readWeights(member) }))
+  files.saveResults(await resultsOf(cpuEngine, problem, trained))
   context.commit(() => {
     markTrained(store, run.id, stepTimes.length ? median(stepTimes) : null, (performance.now() - began) / 1000)
     return []

@@ -1,0 +1,48 @@
+/** Okabe and Ito's colours, which colour-blind readers can tell apart. */
+export const COLOURS = {
+  blue: '#0072b2',
+  orange: '#e69f00',
+  green: '#009e73',
+  pink: '#cc79a7',
+  sky: '#56b4e9',
+  red: '#d55e00',
+  yellow: '#c9bb1e',
+  grey: '#8c8c94'
+}
+
+export function themeOf(dark: boolean): object {
+  const [text, faint, line, background] = dark
+    ? ['#dcdce0', '#a0a0a8', '#34343a', '#18181c']
+    : ['#1f2328', '#59616b', '#e4e6ea', '#ffffff']
+  const axis = {
+    axisLine: { lineStyle: { color: faint } },
+    axisLabel: { color: faint, hideOverlap: true },
+    splitLine: { lineStyle: { color: line } },
+    nameTextStyle: { color: faint },
+    nameLocation: 'middle',
+    nameGap: 28
+  }
+  return {
+    color: Object.values(COLOURS),
+    backgroundColor: background,
+    animation: false,
+    textStyle: { fontFamily: 'system-ui, sans-serif' },
+    title: { textStyle: { color: faint, fontSize: 11, fontWeight: 'normal' }, subtextStyle: { color: faint } },
+    legend: { top: 4, textStyle: { color: text }, itemWidth: 18, itemHeight: 10 },
+    // Drawn, not parsed as HTML, so users' text stays text.
+    tooltip: {
+      renderMode: 'richText',
+      confine: true,
+      backgroundColor: background,
+      borderColor: line,
+      textStyle: { color: text, fontSize: 12 }
+    },
+    grid: { left: 12, right: 20, top: 36, bottom: 10, outerBoundsMode: 'same', outerBoundsContain: 'all' },
+    visualMap: { textStyle: { color: faint } },
+    graph: { label: { color: text } },
+    scatter: { label: { color: faint } },
+    categoryAxis: axis,
+    valueAxis: axis,
+    logAxis: axis
+  }
+}

@@ -1,0 +1,74 @@
+import type { Command } from 'commander'
+import { importOptions } from '@contract/datasets'
+import { DEFAULT_FALSE_RATE } from '@contract/graphs'
+import { priorName, priorVersion, type PriorVersion } from '@contract/priors'
+import { retrainRequest } from '@contract/runs'
+import { describeComparison } from '@contract/summaries'
+import { counted } from '@contract/wording'
+import { compareRuns } from '../services/graphs'
+import { importPrior, priorContent, priorHistory, priorsOf } from '../services/priors'
+import { startRetraining } from '../services/runs'
+import { priorTable } from '../services/tables'
+import { toNumber, withSpellingOptions } from './options'
+import { Session } from './session'
+
+const describePrior = ({ name, version, count, change }: PriorVersion): string =>
+  `${name}, version ${version}: ${counted(count, 'statement')} (${change})`
+
+export function addPriorCommands(program: Command): void {
+  const prior = program.command('prior').description('import, export and list prior graphs')
+  const priorCommand = (usage: string, description: string) =>
+    prior.command(usage).description(description).requiredOption('--dataset <name>')
+
+  withSpellingOptions(priorCommand('import <file>', "make a CSV of source,target,lag,belief the prior's next version"))
+    .requiredOption('--prior <name>')
+    .action((file: string, options: object, command: Command) => {
+      const session = new Session(command)
+      const saved = importPrior(session.workspace, {
+        ...priorName.parse(options),
+        ...importOptions.parse(options),
+        file
+      })
+      session.summary(priorVersion.parse(saved), [describePrior(saved)])
+    })
+
+  priorCommand('export', 'print a prior as CSV')
+    .requiredOption('--prior <name>')
+    .option('--at <version>', 'an earlier version', toNumber)
+    .action(async (options: { at?: number }, command: Command) => {
+      const session = new Session(command)
+      await session.table(
+        priorTable(priorContent(session.workspace, { ...priorName.parse(options), version: options.at }).statements)
+      )
+    })
+
+  priorCommand('list', "list a data set's priors, or one prior's versions")
+    .option('--prior <name>')
+    .action(({ dataset, prior }: { dataset: string; prior?: string }, command: Command) => {
+      const session = new Session(command)
+      const versions = prior
+        ? priorHistory(session.workspace, { dataset, prior })
+        : priorsOf(session.workspace, dataset)
+      session.summary(
+        priorVersion.array().parse(versions),
+        versions.length ? versions.map(describePrior) : ['No priors yet.']
+      )
+    })
+
+  program
+    .command('retrain <from>')
+    .description("continue from a run's weights with a prior, and show what changed on validation days")
+    .requiredOption('--prior <name>')
+    .requiredOption('--run <name>', 'a name for the result')
+    .action(async (from: string, options: object, command: Command) => {
+      const request = retrainRequest.parse({ ...options, from })
+      const session = new Session(command)
+      await session.wait(startRetraining(session.workspace, request))
+      const comparison = compareRuns(session.workspace, {
+        run: request.run,
+        other: request.from,
+        fdr: DEFAULT_FALSE_RATE
+      })
+      session.summary(comparison, describeComparison(comparison))
+    })
+}

@@ -1,0 +1,97 @@
+import { z } from 'zod'
+import { dataset, importRequest, newsItem, priceHistory, stockCoverage } from './datasets'
+import type { Failure } from './errors'
+import { exportRequest } from './exports'
+import {
+  comparison,
+  edge,
+  edgeEvidence,
+  graphHistory,
+  graphOverview,
+  graphRequest,
+  influence,
+  strengthMatrix
+} from './graphs'
+import { job, type Job } from './jobs'
+import { priorContent, priorEdit, priorName, priorVersion } from './priors'
+import { backtest, backtestRequest, evaluation, forecastRequest, forecasts, scores } from './results'
+import { epoch, retrainRequest, run, trainRequest } from './runs'
+import { id, name } from './values'
+
+const nothing = z.undefined()
+const done = z.void()
+const ofDataset = z.object({ dataset: name })
+const ofStock = ofDataset.extend({ ticker: z.string() })
+const ofRun = z.object({ run: name })
+/** Null where the user closed the dialog. */
+const savedPath = z.string().nullable()
+
+const call = <Input extends z.ZodType, Output extends z.ZodType>(input: Input, output: Output) => ({ input, output })
+
+/** Everything that the window can ask for. */
+export const calls = {
+  'files.choose': call(z.enum(['files', 'folder', 'file']), z.array(z.string())),
+  'files.export': call(exportRequest, savedPath),
+  'files.saveChart': call(
+    z.object({ title: z.string(), format: z.enum(['png', 'svg']), bytes: z.instanceof(Uint8Array) }),
+    savedPath
+  ),
+
+  'jobs.list': call(nothing, z.array(job)),
+  'jobs.cancel': call(z.object({ id }), done),
+
+  'datasets.list': call(nothing, z.array(dataset)),
+  'datasets.import': call(importRequest, job),
+  'datasets.createSample': call(nothing, job),
+  'datasets.stocks': call(ofDataset, z.array(stockCoverage)),
+  'datasets.prices': call(ofStock, priceHistory),
+  'datasets.news': call(
+    ofStock.extend({ page: z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) }) }),
+    z.array(newsItem)
+  ),
+  'datasets.exchanges': call(nothing, z.array(z.string())),
+
+  'priors.list': call(ofDataset, z.array(priorVersion)),
+  'priors.history': call(priorName, z.array(priorVersion)),
+  'priors.read': call(priorName.extend({ version: id.optional() }), priorContent),
+  'priors.save': call(priorEdit, priorVersion),
+  'priors.import': call(priorName.extend({ file: z.string() }), priorVersion),
+
+  'runs.list': call(nothing, z.array(run)),
+  'runs.start': call(trainRequest, job),
+  'runs.retrain': call(retrainRequest, job),
+  'runs.resume': call(ofRun, job),
+  'runs.delete': call(ofRun, done),
+  'runs.epochs': call(ofRun, z.array(epoch)),
+  'runs.validate': call(ofRun, scores),
+  'runs.evaluate': call(ofRun, evaluation),
+  'runs.forecast': call(forecastRequest, forecasts),
+  'runs.backtest': call(backtestRequest, backtest),
+
+  'graphs.overview': call(graphRequest, graphOverview),
+  'graphs.matrix': call(graphRequest.extend({ lag: id.nullable() }), strengthMatrix),
+  'graphs.evidence': call(graphRequest.extend(edge.shape), edgeEvidence),
+  'graphs.history': call(graphRequest, graphHistory),
+  'graphs.influence': call(graphRequest, influence),
+  'graphs.compare': call(graphRequest.extend({ other: name }), comparison)
+}
+
+export type CallName = keyof typeof calls
+export type Input<Name extends CallName> = z.input<(typeof calls)[Name]['input']>
+export type Output<Name extends CallName> = z.output<(typeof calls)[Name]['output']>
+export type Handlers = {
+  [Name in CallName]: (input: z.output<(typeof calls)[Name]['input']>) => Output<Name> | Promise<Output<Name>>
+}
+
+export type Reply<Value> = { value: Value } | { failure: Failure }
+
+export interface Events {
+  'jobs.changed': Job
+}
+
+/** What the preload script gives the page. */
+export interface Bridge {
+  call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Reply<Output<Name>>>
+  /** Returns the function that unsubscribes. */
+  subscribe<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void
+}

@@ -1,0 +1,14 @@
+import { z } from 'zod'
+import { graphRequest } from './graphs'
+import { priorName } from './priors'
+import { forecastRequest } from './results'
+import { name } from './values'
+
+export const exportRequest = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['prices', 'news']), dataset: name }),
+  graphRequest.extend({ kind: z.enum(['graph', 'graphml']) }),
+  forecastRequest.extend({ kind: z.literal('forecast') }),
+  priorName.extend({ kind: z.literal('prior') }),
+  z.object({ kind: z.literal('report'), run: name })
+])
+export type ExportRequest = z.infer<typeof exportRequest>
