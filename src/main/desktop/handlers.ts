@@ -1,0 +1,75 @@
+import { writeFile } from 'node:fs/promises'
+import type { Handlers } from '@contract/calls'
+import type { ExportRequest } from '@contract/exports'
+import { influenceOf } from '../discovery/influence'
+import { EXCHANGES } from '../market/sessions'
+import { listCoverage, listNews, priceHistory, startImport, startSample } from '../services/datasets'
+import { evaluateRun, scorePeriod } from '../services/evaluations'
+import { exportTo } from '../services/exports'
+import { forecast } from '../services/forecasts'
+import { compareRuns, edgeEvidence, graphHistory, graphOverview, openGraph } from '../services/graphs'
+import { importPrior, priorContent, priorHistory, priorsOf, savePrior } from '../services/priors'
+import { openResults } from '../services/results'
+import { deleteRun, resumeTraining, startRetraining, startTraining } from '../services/runs'
+import { backtest } from '../services/simulations'
+import type { Workspace } from '../services/workspace'
+import { listDatasets } from '../store/datasets'
+import { findRun, listEpochs, listRuns } from '../store/runs'
+import type { FileDialogs } from './dialogs'
+
+const EXTENSIONS: Partial<Record<ExportRequest['kind'], string>> = { graphml: 'graphml', report: 'html' }
+
+export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Handlers {
+  return {
+    'files.choose': (kind) => dialogs.choose(kind),
+    'files.export': (request) => {
+      const subject = 'run' in request ? request.run : 'prior' in request ? request.prior : request.dataset
+      return dialogs.save(`${subject} ${request.kind}`, EXTENSIONS[request.kind] ?? 'csv', (path) =>
+        exportTo(workspace, request, path)
+      )
+    },
+    'files.saveChart': ({ title, format, bytes }) => dialogs.save(title, format, (path) => writeFile(path, bytes)),
+
+    'jobs.list': () => workspace.jobs.list(),
+    'jobs.cancel': ({ id }) => workspace.jobs.cancel(id),
+
+    'datasets.list': () => listDatasets(workspace),
+    'datasets.import': (request) => {
+      dialogs.requireChosen(request.paths)
+      return startImport(workspace, request)
+    },
+    'datasets.createSample': () => startSample(workspace),
+    'datasets.stocks': ({ dataset }) => listCoverage(workspace, dataset),
+    'datasets.prices': ({ dataset, ticker }) => priceHistory(workspace, dataset, ticker),
+    'datasets.news': ({ dataset, ...filter }) => listNews(workspace, dataset, filter).toArray(),
+    'datasets.exchanges': () => Object.keys(EXCHANGES),
+
+    'priors.list': ({ dataset }) => priorsOf(workspace, dataset),
+    'priors.history': (request) => priorHistory(workspace, request),
+    'priors.read': (request) => priorContent(workspace, request),
+    'priors.save': (edit) => savePrior(workspace, edit),
+    'priors.import': (request) => {
+      dialogs.requireChosen([request.file])
+      return importPrior(workspace, request)
+    },
+
+    'runs.list': () => listRuns(workspace),
+    'runs.start': (request) => startTraining(workspace, request),
+    'runs.retrain': (request) => startRetraining(workspace, request),
+    'runs.resume': ({ run }) => resumeTraining(workspace, run),
+    'runs.delete': ({ run }) => deleteRun(workspace, run),
+    // A cancelled run is gone while the window may still be asking for its curves.
+    'runs.epochs': ({ run }) => listEpochs(workspace, findRun(workspace, run)?.id ?? 0),
+    'runs.validate': ({ run }) => scorePeriod(openResults(workspace, run), 'valid'),
+    'runs.evaluate': ({ run }) => evaluateRun(workspace, run),
+    'runs.forecast': (request) => forecast(workspace, request),
+    'runs.backtest': (request) => backtest(workspace, request),
+
+    'graphs.overview': (request) => graphOverview(workspace, request),
+    'graphs.matrix': (request) => openGraph(workspace, request).graph.matrix(request.lag),
+    'graphs.evidence': (request) => edgeEvidence(workspace, request),
+    'graphs.history': (request) => graphHistory(workspace, request),
+    'graphs.influence': (request) => influenceOf(openGraph(workspace, request).graph),
+    'graphs.compare': (request) => compareRuns(workspace, request)
+  }
+}

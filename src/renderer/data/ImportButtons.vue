@@ -1,0 +1,34 @@
+<script setup lang="ts">
+import { NButton } from 'naive-ui'
+import { computed, ref } from 'vue'
+import { call } from '../shared/bridge'
+import { useActions } from '../shared/use-call'
+import { useWorkspace } from '../shared/workspace'
+import { importTarget } from './import-dialog'
+
+defineProps<{ first?: boolean }>()
+const [workspace, { attempt }] = [useWorkspace(), useActions()]
+const hasSample = computed(() => workspace.datasets.some(({ simulated }) => simulated))
+const creating = ref(false)
+
+async function trySample(): Promise<void> {
+  creating.value = true
+  await attempt(async () => {
+    const job = await call('datasets.createSample')
+    if (await workspace.succeeds(job)) workspace.datasetName = job.subject
+  })
+  creating.value = false
+}
+</script>
+
+<template>
+  <NButton
+    v-if="!hasSample"
+    :type="first ? 'primary' : 'default'"
+    :size="first ? 'large' : 'medium'"
+    :loading="creating"
+    @click="trySample"
+    >Try the sample market</NButton
+  >
+  <NButton :size="first ? 'large' : 'medium'" @click="importTarget = ''">Import my data</NButton>
+</template>

@@ -1,0 +1,21 @@
+<script setup lang="ts">
+import type { ECElementEvent } from 'echarts/core'
+import { computed } from 'vue'
+import { learnedLinks, networkChart } from '@charts/network'
+import type { Stock } from '@contract/datasets'
+import type { Edge, LearnedEdge } from '@contract/graphs'
+import ChartView from '../shared/ChartView.vue'
+
+const { stocks, edges, focus } = defineProps<{ stocks: Stock[]; edges: LearnedEdge[]; focus: string | null }>()
+const emit = defineEmits<{ edge: [edge: Edge]; stock: [ticker: string | null] }>()
+const chart = computed(() => networkChart(stocks, learnedLinks(edges), { zoom: true, focus: focus ?? '' }))
+
+function pick({ dataType, name, value }: ECElementEvent): void {
+  if (dataType === 'edge') emit('edge', edges[value as number])
+  else emit('stock', name === focus ? null : name)
+}
+</script>
+
+<template>
+  <ChartView :option="chart" title="Causal network" @pick="pick" />
+</template>

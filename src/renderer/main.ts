@@ -1,0 +1,7 @@
+import './no-eval'
+import { createPinia } from 'pinia'
+import { createApp } from 'vue'
+import App from './App.vue'
+import './style.css'
+
+createApp(App).use(createPinia()).mount('#app')

@@ -1,0 +1,62 @@
+<script setup lang="ts">
+import { onKeyStroke } from '@vueuse/core'
+import { NButton, NCheckbox, NInput, NModal, NSelect } from 'naive-ui'
+import { ref } from 'vue'
+import { call } from '../shared/bridge'
+import { nameChoices } from '../shared/options'
+import { useActions } from '../shared/use-call'
+import { usePriorEditor } from './editor'
+
+const { dataset } = defineProps<{ dataset: string }>()
+const [editor, { attempt, exportFile }] = [usePriorEditor(dataset), useActions()]
+const [naming, newName, asCopy] = [ref(false), ref(''), ref(false)]
+
+const create = () =>
+  attempt(async () => {
+    await editor.create(newName.value, asCopy.value ? editor.statements : [])
+    ;[naming.value, newName.value] = [false, '']
+  })
+
+const importFile = () =>
+  attempt(async () => {
+    for (const file of await call('files.choose', 'file')) await editor.importFile(file)
+  })
+
+onKeyStroke(['z', 'Z', 'y'], (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.target instanceof HTMLInputElement) return
+  event.preventDefault()
+  void attempt(event.shiftKey || event.key === 'y' ? editor.redo : editor.undo)
+})
+</script>
+
+<template>
+  <div class="row">
+    <NSelect
+      :value="editor.name"
+      aria-label="Prior"
+      :options="nameChoices(editor.priors)"
+      style="width: 170px; flex: none"
+      @update:value="attempt(() => editor.open($event))"
+    />
+    <NButton @click="naming = true">New…</NButton>
+    <NButton :disabled="!editor.undoable.length" :title="editor.undoable.at(-1)?.change" @click="attempt(editor.undo)"
+      >Undo</NButton
+    >
+    <NButton :disabled="!editor.redoable.length" :title="editor.redoable.at(-1)?.change" @click="attempt(editor.redo)"
+      >Redo</NButton
+    >
+    <NButton title="The file becomes this prior's next version" @click="importFile">Import CSV</NButton>
+    <NButton :disabled="!editor.version" @click="exportFile({ kind: 'prior', dataset, prior: editor.name })"
+      >Export CSV</NButton
+    >
+    <span class="grow faint">{{ editor.version ? `Saved as version ${editor.version}` : 'Saved as you go' }}</span>
+    <slot />
+  </div>
+  <NModal v-model:show="naming" preset="card" title="New prior" style="width: 380px">
+    <form class="column" @submit.prevent="create">
+      <NInput v-model:value="newName" placeholder="Name" autofocus />
+      <NCheckbox v-model:checked="asCopy">Start from “{{ editor.name }}”</NCheckbox>
+      <NButton type="primary" attr-type="submit" :disabled="!newName.trim()">Create</NButton>
+    </form>
+  </NModal>
+</template>

@@ -1,0 +1,69 @@
+import { until, useEventListener, useIntervalFn, useLocalStorage } from '@vueuse/core'
+import { defineStore } from 'pinia'
+import { computed, ref, shallowRef } from 'vue'
+import type { Dataset } from '@contract/datasets'
+import { UserError } from '@contract/errors'
+import { isActive, type Job } from '@contract/jobs'
+import type { Run } from '@contract/runs'
+import { call, subscribe } from './bridge'
+
+export type Screen = 'Data' | 'Prior' | 'Training' | 'Graph' | 'Forecast' | 'Portfolio'
+
+const POLL_MS = 3000
+
+/** What every screen shares: the workspace's contents, and which data set and run are in view. */
+export const useWorkspace = defineStore('workspace', () => {
+  const loaded = ref(false)
+  const screen = useLocalStorage<Screen>('screen', 'Data')
+  const [datasetName, runName] = [useLocalStorage('dataset', ''), useLocalStorage('run', '')]
+  const [datasets, allRuns, jobs] = [shallowRef<Dataset[]>([]), shallowRef<Run[]>([]), shallowRef<Job[]>([])]
+
+  const dataset = computed(() => datasets.value.find(({ name }) => name === datasetName.value) ?? datasets.value.at(0))
+  const runs = computed(() => allRuns.value.filter((each) => each.dataset === dataset.value?.name))
+  const run = computed(() => runs.value.find(({ name }) => name === runName.value) ?? runs.value.at(0))
+  const activeJobs = computed(() => jobs.value.filter(isActive).reverse())
+
+  async function refresh(): Promise<void> {
+    // Jobs first: listing them is what notices an interrupted run.
+    jobs.value = await call('jobs.list')
+    ;[datasets.value, allRuns.value] = await Promise.all([call('datasets.list'), call('runs.list')])
+    loaded.value = true
+  }
+
+  /** Waits for a job. False if the user cancelled it; throws if it failed. */
+  async function succeeds({ id }: Job): Promise<boolean> {
+    await refresh()
+    const job = computed(() => jobs.value.find((each) => each.id === id))
+    const { status, failure } = (await until(job).toMatch((each) => each !== undefined && !isActive(each))) as Job
+    await refresh()
+    if (failure) throw UserError.from(failure)
+    return status === 'succeeded'
+  }
+
+  subscribe('jobs.changed', (job) => {
+    jobs.value = [job, ...jobs.value.filter(({ id }) => id !== job.id)].sort((a, b) => b.id - a.id)
+    if (!isActive(job)) void refresh()
+  })
+  // The command line may be at work on the same workspace, and sends no events.
+  useEventListener('focus', refresh)
+  useIntervalFn(() => {
+    if (activeJobs.value.length) void refresh()
+  }, POLL_MS)
+  void refresh()
+
+  return {
+    loaded,
+    screen,
+    datasetName,
+    runName,
+    datasets,
+    allRuns,
+    jobs,
+    dataset,
+    runs,
+    run,
+    activeJobs,
+    refresh,
+    succeeds
+  }
+})

@@ -1,0 +1,152 @@
+<script setup lang="ts">
+import { onKeyStroke } from '@vueuse/core'
+import { NButton, NSelect, NTag } from 'naive-ui'
+import { computed } from 'vue'
+import ImportButtons from '../data/ImportButtons.vue'
+import ImportDialog from '../data/ImportDialog.vue'
+import EmptyState from '../shared/EmptyState.vue'
+import { nameChoices } from '../shared/options'
+import { isDark } from '../shared/theme'
+import { useWorkspace, type Screen } from '../shared/workspace'
+import JobBar from './JobBar.vue'
+import { SCREENS } from './screens'
+
+const workspace = useWorkspace()
+const names = Object.keys(SCREENS) as Screen[]
+const screen = computed(() => SCREENS[workspace.screen])
+const untrained = computed(() => {
+  const { run } = workspace
+  if (!run)
+    return { title: 'No model yet', text: 'Train a model on this data set to see its graph, forecasts and portfolio.' }
+  if (run.status === 'training')
+    return { title: `“${run.name}” is still training`, text: 'Its results will appear here when it has finished.' }
+  return { title: `“${run.name}” was interrupted`, text: 'Resume it on the Training screen, or choose another run.' }
+})
+
+onKeyStroke(({ key, ctrlKey, metaKey }) => {
+  const name = names[Number(key) - 1] as Screen | undefined
+  if (name && (ctrlKey || metaKey)) workspace.screen = name
+})
+</script>
+
+<template>
+  <div v-if="workspace.loaded" class="shell">
+    <nav class="column" aria-label="Screens">
+      <strong class="brand">CausalStock</strong>
+      <button
+        v-for="(name, index) in names"
+        :key="name"
+        :aria-current="name === workspace.screen ? 'page' : undefined"
+        :disabled="!workspace.dataset"
+        :title="`Ctrl+${index + 1}`"
+        @click="workspace.screen = name"
+      >
+        {{ name }}
+      </button>
+      <span class="grow" />
+      <NButton quaternary size="small" @click="isDark = !isDark">{{ isDark ? 'Light theme' : 'Dark theme' }}</NButton>
+    </nav>
+
+    <div class="column grow work">
+      <header class="row">
+        <template v-if="workspace.dataset">
+          <span class="faint">Data set</span>
+          <NSelect
+            class="picker"
+            aria-label="Data set"
+            :value="workspace.dataset.name"
+            :options="nameChoices(workspace.datasets)"
+            @update:value="workspace.datasetName = $event"
+          />
+          <NTag v-if="workspace.dataset.simulated" type="warning" size="small">Simulated</NTag>
+        </template>
+        <template v-if="workspace.run">
+          <span class="faint">Run</span>
+          <NSelect
+            class="picker"
+            aria-label="Run"
+            :value="workspace.run.name"
+            :options="nameChoices(workspace.runs)"
+            @update:value="workspace.runName = $event"
+          />
+        </template>
+        <JobBar class="grow" />
+      </header>
+
+      <main class="column grow">
+        <EmptyState
+          v-if="!workspace.dataset"
+          title="Find which stocks lead which"
+          text="CausalStock learns lead and lag between stocks, forecasts tomorrow's moves and says how far to trust them. Everything stays on this computer."
+        >
+          <ImportButtons first />
+        </EmptyState>
+        <EmptyState v-else-if="screen.needs === 'run' && workspace.run?.status !== 'trained'" v-bind="untrained">
+          <NButton type="primary" @click="workspace.screen = 'Training'">Go to Training</NButton>
+        </EmptyState>
+        <component
+          :is="screen.component"
+          v-else-if="screen.needs === 'run'"
+          :key="`run ${workspace.run?.id}`"
+          :run="workspace.run"
+        />
+        <component
+          :is="screen.component"
+          v-else
+          :key="`data set ${workspace.dataset.id}`"
+          :dataset="workspace.dataset"
+        />
+      </main>
+    </div>
+    <ImportDialog />
+  </div>
+</template>
+
+<style scoped>
+.shell {
+  display: flex;
+  height: 100%;
+  background: var(--page);
+}
+.work {
+  padding: 10px;
+}
+header {
+  height: 32px;
+}
+.picker {
+  width: 190px;
+  flex: none;
+}
+nav {
+  width: 132px;
+  flex: none;
+  gap: 2px;
+  padding: 10px 8px;
+  border-right: 1px solid var(--line);
+  background: var(--panel);
+}
+.brand {
+  padding: 4px 10px 14px;
+  font-size: 15px;
+}
+nav > button:not(.n-button) {
+  padding: 7px 10px;
+  border: 0;
+  border-radius: 5px;
+  background: none;
+  color: inherit;
+  font: inherit;
+  text-align: left;
+  cursor: pointer;
+}
+nav > button:disabled {
+  opacity: 0.4;
+  cursor: default;
+}
+nav > button[aria-current]:enabled {
+  background: var(--chosen);
+  color: var(--accent);
+  font-weight: 600;
+}
+</style>

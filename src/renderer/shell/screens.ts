@@ -1,0 +1,12 @@
+import { defineAsyncComponent, type Component } from 'vue'
+import type { Screen } from '../shared/workspace'
+
+/** In the order of the work. Each loads when it is first opened. */
+export const SCREENS: Record<Screen, { component: Component; needs: 'dataset' | 'run' }> = {
+  Data: { component: defineAsyncComponent(() => import('../data/DataScreen.vue')), needs: 'dataset' },
+  Prior: { component: defineAsyncComponent(() => import('../prior/PriorScreen.vue')), needs: 'dataset' },
+  Training: { component: defineAsyncComponent(() => import('../training/TrainingScreen.vue')), needs: 'dataset' },
+  Graph: { component: defineAsyncComponent(() => import('../graph/GraphScreen.vue')), needs: 'run' },
+  Forecast: { component: defineAsyncComponent(() => import('../forecast/ForecastScreen.vue')), needs: 'run' },
+  Portfolio: { component: defineAsyncComponent(() => import('../portfolio/PortfolioScreen.vue')), needs: 'run' }
+}

@@ -1,0 +1,92 @@
+<script setup lang="ts">
+import { NAlert, NButton, NDatePicker, NInput, NInputNumber, NSelect } from 'naive-ui'
+import { computed, reactive, ref } from 'vue'
+import type { Dataset } from '@contract/datasets'
+import { toFailure } from '@contract/errors'
+import type { Preset } from '@contract/settings'
+import { freeName } from '@contract/wording'
+import { call } from '../shared/bridge'
+import { nameChoices } from '../shared/options'
+import { useCall } from '../shared/use-call'
+import { useWorkspace } from '../shared/workspace'
+
+const { dataset } = defineProps<{ dataset: Dataset }>()
+const workspace = useWorkspace()
+const priors = useCall('priors.list', () => ({ dataset: dataset.name }))
+const form = reactive({
+  name: '',
+  preset: 'default' as Preset,
+  prior: null as string | null,
+  seed: 1 as number | null,
+  epochs: null as number | null,
+  validFrom: null as string | null,
+  testFrom: null as string | null
+})
+const error = ref<string>()
+const suggestedName = computed(() => freeName('run', workspace.allRuns))
+const usualDates = computed(() => (dataset.benchmark ? "The paper's" : 'Split 80/10/10'))
+const PRESETS = [
+  { label: 'Default', value: 'default' },
+  { label: "The paper's", value: 'paper' }
+]
+
+async function start(): Promise<void> {
+  const { name, preset, prior, seed, epochs, validFrom, testFrom } = form
+  error.value = undefined
+  try {
+    const job = await call('runs.start', {
+      dataset: dataset.name,
+      run: name.trim() || suggestedName.value,
+      preset,
+      prior: prior ?? undefined,
+      seed: seed ?? undefined,
+      validFrom: validFrom ?? undefined,
+      testFrom: testFrom ?? undefined,
+      settings: epochs ? { epochs } : {}
+    })
+    ;[workspace.runName, form.name] = [job.subject, '']
+    await workspace.succeeds(job)
+  } catch (failure) {
+    error.value = toFailure(failure).message
+  }
+}
+</script>
+
+<template>
+  <form class="panel column" style="flex: none" @submit.prevent="start">
+    <h2>New run</h2>
+    <div class="fields">
+      <label>Name <NInput v-model:value="form.name" :placeholder="suggestedName" /></label>
+      <span>Preset</span>
+      <NSelect v-model:value="form.preset" aria-label="Preset" :options="PRESETS" :consistent-menu-width="false" />
+      <span title="G^p">Prior</span>
+      <NSelect
+        v-model:value="form.prior"
+        aria-label="Prior"
+        :options="nameChoices(priors.value ?? [])"
+        placeholder="None"
+        clearable
+      />
+      <label>Seed <NInputNumber v-model:value="form.seed" :min="0" :precision="0" :show-button="false" /></label>
+      <label
+        >Most epochs
+        <NInputNumber
+          v-model:value="form.epochs"
+          :min="1"
+          :precision="0"
+          :show-button="false"
+          placeholder="The preset's"
+      /></label>
+      <label
+        >Validate from <NDatePicker v-model:formatted-value="form.validFrom" :placeholder="usualDates" clearable
+      /></label>
+      <label
+        >Test from <NDatePicker v-model:formatted-value="form.testFrom" :placeholder="usualDates" clearable
+      /></label>
+    </div>
+    <p v-if="form.preset === 'paper'" class="faint">This takes minutes, and its loss learns no graph.</p>
+    <p v-if="dataset.news && !dataset.scoredNews" class="faint">No headline is scored, so only prices are used.</p>
+    <NAlert v-if="error" type="error" role="alert" :show-icon="false">{{ error }}</NAlert>
+    <NButton type="primary" attr-type="submit">Start training</NButton>
+  </form>
+</template>
