@@ -1,0 +1,21 @@
+// npm run bench [-- step discovery commands window]
+import { availableParallelism, cpus } from 'node:os'
+import { commands } from './commands.ts'
+import { discovery } from './discovery.ts'
+import { Sandbox } from './harness.ts'
+import { step } from './step.ts'
+import { window } from './window.ts'
+
+const SUITES: Record<string, (sandbox: Sandbox) => void | Promise<void>> = { step, discovery, commands, window }
+
+console.log(`${cpus()[0].model}, ${availableParallelism()} cores`)
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES)) {
+  if (!(name in SUITES)) throw new Error(`There is no suite ${name}. Choose from ${Object.keys(SUITES).join(', ')}.`)
+  console.log(`\n${name}`)
+  const sandbox = new Sandbox()
+  try {
+    await SUITES[name](sandbox)
+  } finally {
+    sandbox.remove()
+  }
+}

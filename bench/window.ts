@@ -1,0 +1,78 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { _electron, type Locator, type Page } from '@playwright/test'
+import { electronRuntime, sandboxArguments } from '../scripts/electron-runtime.ts'
+import type { Sandbox } from './harness.ts'
+import { MARKETS, plantMarket } from './planted-market.ts'
+
+const FRAME = 'new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))'
+
+/** From the click to the painted result. */
+async function wait(page: Page, control: Locator, result: Locator): Promise<number> {
+  await control.waitFor()
+  const began = performance.now()
+  await control.dispatchEvent('click')
+  await result.first().waitFor()
+  await page.evaluate(FRAME)
+  return Math.round(performance.now() - began)
+}
+
+/** The longest that a call to the main process and a frame take together, until the job ends. */
+async function worstStall(page: Page, seconds: number): Promise<number> {
+  let worst = 0
+  const until = performance.now() + 1000 * seconds
+  while (performance.now() < until && (await page.getByRole('button', { name: 'Cancel' }).isVisible())) {
+    const began = performance.now()
+    await page.evaluate(`causalstock.call('jobs.list').then(() => ${FRAME})`)
+    worst = Math.max(worst, performance.now() - began)
+  }
+  return Math.round(worst)
+}
+
+async function tour(workspace: string): Promise<Record<string, number>> {
+  const began = performance.now()
+  const app = await _electron.launch({
+    executablePath: electronRuntime(),
+    args: ['.', ...sandboxArguments, `--workspace=${workspace}`]
+  })
+  const page = await app.firstWindow()
+  const button = (name: string) => page.getByRole('button', { name, exact: true })
+  const tab = (name: string) => page.getByRole('tab', { name })
+  const chart = (name: string) => page.getByRole('img', { name }).locator('canvas, svg')
+  const table = (name: string) => page.locator(`[aria-label="${name}"] tbody tr`)
+  await table('Stocks').first().waitFor()
+  const times: Record<string, number> = { launch: Math.round(performance.now() - began) }
+
+  times.network = await wait(page, button('Graph'), chart('Causal network'))
+  times.candidates = await wait(page, page.getByRole('switch'), page.getByRole('switch', { checked: true }))
+  times['heat map'] = await wait(page, tab('Heat map'), chart('Causal strength'))
+  times['edge table'] = await wait(page, tab('Edges'), table('Edges'))
+  times.evidence = await wait(page, table('Edges').first(), chart('Response to the leader'))
+  times.prior = await wait(page, button('Prior'), chart('Prior network'))
+  times.forecast = await wait(page, button('Forecast'), table('Forecasts'))
+  times.portfolio = await wait(page, button('Portfolio'), chart('Portfolio value'))
+
+  await button('Training').click()
+  await button('Start training').click()
+  await button('Cancel').waitFor()
+  times['worst stall while training'] = await worstStall(page, 10)
+  // Ends the app at once, where closing it would ask about the job.
+  await app.evaluate(({ app }) => app.exit()).catch(() => undefined)
+  return times
+}
+
+/** Milliseconds until each screen has drawn. Run it under a display, or under xvfb-run. */
+export async function window(sandbox: Sandbox): Promise<void> {
+  if (process.platform === 'linux' && !process.env.DISPLAY)
+    return console.log('Skipped: there is no display. Run it under xvfb-run.')
+  const tours: Record<string, Record<string, number>> = {}
+  for (const stocks of [30, 500]) {
+    const name = `${stocks} stocks, 10 years`
+    sandbox.run('import', plantMarket({ ...MARKETS.linear, stocks }, 8, sandbox.path(name)).prices, '--dataset', name)
+    sandbox.run('train', '--dataset', name, '--run', name, '--epochs', '8')
+    for (const [screen, time] of Object.entries(await tour(sandbox.workspace)))
+      tours[screen] = { ...tours[screen], [name]: time }
+    rmSync(join(sandbox.workspace, 'window'), { recursive: true, force: true, maxRetries: 5 })
+  }
+  console.table(tours)
+}

@@ -1,0 +1,74 @@
+import { range, sum } from 'es-toolkit'
+import { expect, test } from 'vitest'
+import { calibrateOn, chanceOf } from '../../src/main/discovery/calibration'
+import { fitPopulation, sigmoid } from '../../src/main/discovery/edge-odds'
+import { falseDiscoveryRates } from '../../src/main/discovery/false-discovery'
+import { spearman } from '../../src/main/discovery/influence'
+import { searchParents } from '../../src/main/discovery/parent-search'
+import { Random } from '../../src/main/market/random'
+
+const random = Random.seeded(1)
+const chiSquared = (count, scale = 1) => Float32Array.from(range(count), () => scale * random.normal() ** 2)
+const noPrior = (count) => ({
+  beliefShift: new Float32Array(count),
+  free: new Float32Array(count).fill(1),
+  required: new Float32Array(count)
+})
+
+test('the search drops a stand-in once the true parents are in, and recovers their slopes', () => {
+  // The response is 10·a + 8·b. The third candidate is mostly their sum, so alone it looks best.
+  const correlation = Float32Array.of(1, 0, 0.68, 0, 1, 0.68, 0.68, 0.68, 1)
+  const { slope, variance } = searchParents({
+    correlation,
+    cross: Float32Array.of(10, 8, 12.24),
+    noise: Float32Array.of(0.1, 0.1, 0.1),
+    threshold: () => 12
+  })
+  expect([...slope]).toEqual([10, 8, 0].map((value) => expect.closeTo(value, 3)))
+  expect([...variance]).toEqual([0.1, 0.1, 0.1 / (1 - 2 * 0.68 ** 2)].map((value) => expect.closeTo(value, 3)))
+})
+
+test('evidence that runs high on decoys is shrunk until they look like chance, and is never raised', () => {
+  const calibrated = calibrateOn([chiSquared(10_000, 1.8), chiSquared(10_000, 1.8)])
+  const beyond = chiSquared(100_000, 1.8).filter((value) => chanceOf(calibrated(value)) < 0.001).length
+  expect(beyond).toBeGreaterThan(50)
+  expect(beyond).toBeLessThan(160)
+  expect(calibrateOn([chiSquared(10_000, 0.5)])(30)).toBe(30)
+})
+
+test('with equal weights the rates are those of Benjamini and Hochberg', () => {
+  // z² for p = 0.001, 0.01, 0.012 and 0.6.
+  const rates = falseDiscoveryRates(Float32Array.of(10.828, 6.635, 6.311, 0.275), new Float32Array(4), noPrior(4))
+  expect([...rates]).toEqual([0.004, 0.016, 0.016, 1].map((rate) => expect.closeTo(rate, 4)))
+})
+
+test('a belief lowers the bar for its own edge only, and alone discovers nothing', () => {
+  const zSquared = new Float32Array(1000).fill(9, 0, 2)
+  const prior = { ...noPrior(1000), beliefShift: new Float32Array(1000).fill(6, 1, 3) }
+  const [unstated, believed, beliefOnly] = falseDiscoveryRates(
+    zSquared,
+    prior.beliefShift.map((shift) => shift - 4),
+    prior
+  )
+  expect([unstated > 0.5, believed < 0.01, beliefOnly]).toEqual([true, true, 1])
+})
+
+test('the share of edges at each lag, and their usual strength, are learned from the evidence', () => {
+  const zSquared = chiSquared(8000).map((value, edge) => (edge < 200 ? (5 + random.normal()) ** 2 : value))
+  const { lagLogOdds, logBayesFactor } = fitPopulation(zSquared, 2)
+  expect(sigmoid(lagLogOdds[0])).toBeCloseTo(0.05, 2)
+  expect(sigmoid(lagLogOdds[1])).toBeLessThan(0.002)
+  expect(logBayesFactor(0.5)).toBeLessThan(-5)
+  expect(
+    sum(Array.from(zSquared.subarray(0, 4000), (value) => sigmoid(lagLogOdds[0] + logBayesFactor(value))))
+  ).toBeCloseTo(200, -1.5)
+})
+
+test("Spearman's correlation, with ties and a p-value", () => {
+  // Ranks 1, 2.5, 2.5, 4, 5, 6 against 2, 1, 3, 4, 6, 5.
+  const { correlation, pValue } = spearman([1, 5, 5, 7, 20, 900], [2, 1, 3, 4, 6, 5])
+  expect(correlation).toBeCloseTo(14.5 / Math.sqrt(17 * 17.5))
+  expect(pValue).toBeGreaterThan(0.02)
+  expect(pValue).toBeLessThan(0.09)
+  expect(spearman([1, 1, 1, 1, 1], [1, 2, 3, 4, 5])).toBeNull()
+})

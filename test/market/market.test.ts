@@ -1,0 +1,105 @@
+import { range } from 'es-toolkit'
+import { describe, expect, test } from 'vitest'
+import { toSeries } from '../../src/main/market/bars'
+import { fromIsoDate, toIsoDate } from '../../src/main/market/days'
+import { PRICE_FEATURES } from '../../src/main/market/features'
+import { changedBars } from '../../src/main/market/restatement'
+import { sessionFinder } from '../../src/main/market/sessions'
+import { splitDays } from '../../src/main/market/split'
+import { weekdays } from '../../bench/planted-market.ts'
+import { barOn, marketOf } from '../support/markets'
+
+const percents = (row) => Array.from(row, (move) => Math.round(100 * move))
+
+describe('returns', () => {
+  test('a halt is masked, and another exchange’s holiday is no gap', () => {
+    const market = marketOf(
+      { OPEN: [100, 110, 121, 121], HALTED: [100, null, 150, 75], ABROAD: [100, null, 120, 132] },
+      { ABROAD: 'tokyo' }
+    )
+    expect(market.returns.map(percents)).toEqual([
+      [NaN, 10, 10, 0],
+      [NaN, NaN, NaN, -50],
+      [NaN, NaN, 20, 10]
+    ])
+  })
+
+  test('follow the adjusted close, and never compare it with a plain one', () => {
+    const market = marketOf({
+      A: [
+        { close: 200 },
+        { close: 220, adjClose: 100 },
+        { close: 121, adjClose: 110 },
+        { close: 133.1 },
+        { close: 133.1, adjClose: 125 }
+      ]
+    })
+    expect(percents(market.returns[0])).toEqual([NaN, 10, 10, 10, 0])
+  })
+})
+
+test('the eleven features of a hand-worked stock', () => {
+  const market = marketOf({
+    A: range(1, 32).map((day) => ({ open: 2 * day - 1, high: 3 * day, low: day, close: 2 * day, adjClose: day + 9 }))
+  })
+  const on = (day) => PRICE_FEATURES.eleven.map((feature) => feature(market, 0)[day])
+  const expected = [61 / 62, 1.5, 0.5, 31 / 30, 40 / 39, ...[38, 35.5, 33, 30.5, 28, 25.5].map((mean) => mean / 40)]
+  on(30).forEach((value, index) => expect(value).toBeCloseTo(expected[index] - 1, 12))
+  expect(on(8).map(Number.isNaN)).toEqual([...new Array(6).fill(false), ...new Array(5).fill(true)])
+})
+
+describe('the session of a headline', () => {
+  const calendar = ['2024-03-07', '2024-03-08', '2024-03-11', '2024-03-13'].map(fromIsoDate)
+  test.each([
+    ['just before the close in winter', 'new-york', '2024-03-08T20:59:59Z', '2024-03-08'],
+    ['at the close', 'new-york', '2024-03-07T21:00:00Z', '2024-03-08'],
+    [
+      'the same UTC time after the clocks change, with a holiday next',
+      'new-york',
+      '2024-03-11T20:30:00Z',
+      '2024-03-13'
+    ],
+    ['at the weekend', 'new-york', '2024-03-10T03:00:00Z', '2024-03-11'],
+    ['in Tokyo’s morning, still yesterday in UTC', 'tokyo', '2024-03-07T23:30:00Z', '2024-03-08'],
+    ['with no time of day', 'new-york', '2024-03-07', '2024-03-08'],
+    ['long before the prices', 'new-york', '2024-01-06T12:00:00Z', '2024-01-08'],
+    ['after the prices', 'new-york', '2024-03-15T22:00:00Z', '2024-03-18']
+  ])('%s', (_, exchange, moment, session) => {
+    expect(
+      toIsoDate(sessionFinder(exchange, calendar)({ publishedAt: Date.parse(moment), timeKnown: moment.includes('T') }))
+    ).toBe(session)
+  })
+})
+
+describe('splitting days', () => {
+  const dates = weekdays(100)
+  const days = dates.map(fromIsoDate)
+  test('is 80/10/10 in order', () => {
+    expect(splitDays(days, {})).toEqual({
+      train: { from: dates[0], to: dates[79] },
+      valid: { from: dates[80], to: dates[89] },
+      test: { from: dates[90], to: dates[99] }
+    })
+  })
+  test('refuses dates out of order, and one without the other', () => {
+    expect(() => splitDays(days, { validFrom: dates[90], testFrom: dates[80] })).toThrow(
+      /validation period has 0 trading days/
+    )
+    expect(() => splitDays(days, { testFrom: dates[90] })).toThrow(/together/)
+  })
+})
+
+describe('importing a stock again', () => {
+  const series = (closes, first = 0) => toSeries(closes.map((close, day) => barOn(weekdays(9)[first + day], { close })))
+  const counts = (incoming) =>
+    Object.values(changedBars('A', series([40, 44, 48, 52]), incoming)).map((bars) => bars.length)
+
+  test('tells new days from corrected ones', () => {
+    expect(counts(series([48, 52, 56], 2))).toEqual([1, 0])
+    expect(counts(series([47, 52], 2))).toEqual([0, 1])
+    expect(counts(series([20, 22, 24, 26, 28]))).toEqual([1, 4])
+  })
+  test('refuses a part of a history that the vendor has rescaled', () => {
+    expect(() => counts(series([24, 26, 28], 2))).toThrow(/0.5000 times the stored ones.*whole of it, from 2012-01-02/)
+  })
+})

@@ -1,0 +1,221 @@
+import * as tf from '@tensorflow/tfjs-core'
+import { mapValues, pick, range, sum, zipObject } from 'es-toolkit'
+import { describe, expect, test } from 'vitest'
+import { cpuEngine } from '../../src/main/engine/cpu'
+import { Random } from '../../src/main/market/random'
+import { adamInputs, startingMoments } from '../../src/main/training/adam'
+import { buildBatch } from '../../src/main/training/batches'
+import { sizeOf } from '../../src/main/training/program'
+import { forecastProgram, gradientProgram, graphProgram, stepProgram } from '../../src/main/training/programs'
+import { expectClose, onEngine, onTfjs } from '../support/engines'
+import { smallProblem, stated } from '../support/markets'
+
+const BELIEFS = [
+  stated('A', 'B', 1, 'present'),
+  stated('B', 'C', null, 'absent'),
+  stated('C', 'D', 2, 'required'),
+  stated('D', 'A', null, 'forbidden')
+]
+
+/** A batch, and parameters away from their starting points, where many gradients are zero. */
+function valuesFor(problem, priorShare = 0.5) {
+  const random = Random.seeded(2)
+  return {
+    ...mapValues(problem.model.parameters.shapes, (shape) => random.uniforms(sizeOf(shape), -0.7, 0.7)),
+    ...problem.fixed.values,
+    ...buildBatch(problem.examples, problem.layout, [40, 60], problem.spans.train),
+    graphNoise: random.uniforms(sizeOf(problem.fixed.shapes.free)),
+    priorShare: Float32Array.of(priorShare)
+  }
+}
+
+const nudged = (values, name, direction, by) => ({
+  ...values,
+  [name]: values[name].map((value, index) => value + by * direction[index])
+})
+
+/** Compares each parameter's gradient with the slope of the loss along that gradient. */
+async function expectFiniteDifferences(program, values, names) {
+  const executable = await cpuEngine.compile(program)
+  const evaluate = (at) => (executable.write(at), executable.run(at))
+  const gradients = await evaluate(values)
+  for (const name of names) {
+    const length = Math.hypot(...gradients[name])
+    const step = 0.001 / (length || 1)
+    const [above, below] = [
+      await evaluate(nudged(values, name, gradients[name], step)),
+      await evaluate(nudged(values, name, gradients[name], -step))
+    ]
+    const slope = (above.loss[0] - below.loss[0]) / 0.002
+    expect(Math.abs(slope - length), name).toBeLessThan(0.03 * length + 3e-4 * Math.abs(gradients.loss[0]))
+  }
+}
+
+describe.each(['default', 'paper'])('the %s preset', (preset) => {
+  test("has the loss and gradients of tfjs's own backend", async () => {
+    const problem = smallProblem(preset, { statements: BELIEFS, settings: { lagLayers: 3 } })
+    const [program, values] = [gradientProgram(problem), valuesFor(problem)]
+    expectClose(await onEngine(program, values), await onTfjs(program, values), 1e-3)
+  })
+
+  test('has the gradients of finite differences', async () => {
+    // News is detached from the graph on purpose, so only the networks are checked with it.
+    const withNews = smallProblem(preset)
+    const networks = Object.keys(withNews.model.parameters.all).filter((name) => !name.startsWith('graph.'))
+    await expectFiniteDifferences(gradientProgram(withNews), valuesFor(withNews), networks)
+
+    // A drawn graph is a step function of U and V. The mean graph is smooth in them.
+    const problem = smallProblem(preset, { statements: BELIEFS, newsWidth: 0 })
+    const smooth = {
+      ...problem.model,
+      posterior: (values) => ({
+        ...problem.model.posterior(values),
+        sample: () => problem.model.posterior(values).probability
+      })
+    }
+    const graph = Object.keys(problem.model.parameters.all).filter((name) => name.startsWith('graph.'))
+    await expectFiniteDifferences(gradientProgram({ ...problem, model: smooth }), valuesFor(problem), graph)
+  })
+
+  test('sends no gradient from news to the graph', async () => {
+    const problem = smallProblem(preset)
+    const values = valuesFor(problem, 0)
+    const graphGradient = (gradients) =>
+      sum(
+        Object.keys(gradients)
+          .filter((name) => name.startsWith('graph.'))
+          .map((name) => Math.hypot(...gradients[name]))
+      )
+    const newsAlone = await onEngine(gradientProgram(problem), { ...values, hasPrices: values.hasPrices.map(() => 0) })
+    expect(graphGradient(newsAlone)).toBe(0)
+    expect(Math.hypot(...newsAlone['news.0.weight'])).toBeGreaterThan(0)
+    expect(graphGradient(await onEngine(gradientProgram(problem), values))).toBeGreaterThan(0)
+  })
+
+  test('gives a stock that is not a parent exactly no effect on a forecast', async () => {
+    const problem = smallProblem(preset, { statements: [stated('D', 'A', null, 'forbidden')] })
+    const [program, values] = [forecastProgram(problem, problem.layout), valuesFor(problem)]
+    const changeLastStock = (inputs) => inputs.map((value, index) => (index < 0.75 * inputs.length ? value : 3 - value))
+    const before = (await onEngine(program, values)).rise
+    const after = (
+      await onEngine(program, { ...values, prices: changeLastStock(values.prices), news: changeLastStock(values.news) })
+    ).rise
+    expect(after.subarray(0, 12)).toEqual(before.subarray(0, 12))
+    expect(after.subarray(12, 24)).not.toEqual(before.subarray(12, 24))
+  })
+
+  test("takes the same steps as tfjs's Adam", async () => {
+    const problem = smallProblem(preset, { settings: { networkRate: 0.01, edgeRate: 0.01, lagRate: 0.01 } })
+    const { parameters } = problem.model
+    // A shift of u′ and v′ together, or of ℓ before it is standardised, changes nothing: such gradients are rounding noise.
+    const names = Object.keys(parameters.all).filter(
+      (name) => name.endsWith('weights') || name.startsWith('head') || name.startsWith('noise')
+    )
+    const values = valuesFor(problem)
+    const stepper = await cpuEngine.compile(stepProgram(problem))
+    stepper.write({ ...values, ...startingMoments(parameters) })
+
+    await tf.setBackend('cpu')
+    const adam = tf.train.adam(0.01, 0.9, 0.999, 1e-8)
+    const variables = zipObject(
+      names,
+      names.map((name) => tf.variable(tf.tensor1d(values[name]), true, name))
+    )
+    for (const step of [1, 2, 3]) {
+      const gradients = await onEngine(gradientProgram(problem), {
+        ...values,
+        ...(await stepper.read(Object.keys(parameters.all)))
+      })
+      adam.applyGradients(mapValues(variables, (_, name) => tf.tensor1d(gradients[name])))
+      await stepper.run({ ...values, ...adamInputs(step) })
+    }
+    expectClose(
+      await stepper.read(names),
+      mapValues(variables, (variable) => variable.dataSync())
+    )
+    tf.disposeVariables()
+  })
+
+  test('draws edges of 0 or 1 at their probabilities, with the gradient of the relaxation', async () => {
+    const problem = smallProblem(preset, { statements: BELIEFS })
+    const values = valuesFor(problem)
+    const program = {
+      ...gradientProgram(problem),
+      run({ graphNoise }, state) {
+        const slope = tf.grad((beliefShift) =>
+          tf.sum(problem.model.posterior({ ...state, beliefShift }).sample(graphNoise))
+        )(state.beliefShift)
+        return { outputs: { sample: problem.model.posterior(state).sample(graphNoise), slope } }
+      }
+    }
+    const { probability } = await onEngine(graphProgram(problem), values)
+    const { sample, slope } = await onEngine(program, values)
+    expect([...sample]).toEqual(Array.from(probability, (sigma, edge) => Number(values.graphNoise[edge] > 1 - sigma)))
+    const logit = (p) => Math.log(p / (1 - p))
+    const expected = probability.map((sigma, edge) => {
+      const soft = 1 / (1 + Math.exp(-(logit(sigma) + logit(values.graphNoise[edge])) / 0.5))
+      return (soft * (1 - soft)) / 0.5
+    })
+    expectClose({ slope }, { slope: expected }, 1e-3)
+  })
+
+  test('reads features of any width', async () => {
+    const problem = smallProblem(preset, { newsWidth: 48 })
+    const gradients = await onEngine(gradientProgram(problem), valuesFor(problem))
+    expect(gradients['news.embedding.0.weight']).toHaveLength(48 * 4)
+    expect(Math.hypot(...gradients['news.embedding.0.weight'])).toBeGreaterThan(0)
+  })
+})
+
+test("the paper's loss is equations 4 to 14, worked out one number at a time", async () => {
+  const problem = smallProblem('paper', { statements: BELIEFS.slice(0, 2), settings: { batchDays: 1, stretches: 1 } })
+  const [D, L, day] = [4, 3, 60]
+  const at = { ...valuesFor(problem, 1), ...buildBatch(problem.examples, problem.layout, [day], problem.spans.train) }
+  const { prices, news, rises, days } = problem.examples
+
+  const dense = (name, x, copy = 0, copies = 1) => {
+    const width = at[`${name}.bias`].length / copies
+    return range(width).map(
+      (k) =>
+        at[`${name}.bias`][copy * width + k] +
+        sum(x.map((value, row) => value * at[`${name}.weight`][(copy * x.length + row) * width + k]))
+    )
+  }
+  const network = (name, x, ...copy) =>
+    range(3).reduce((h, layer) => dense(`${name}.${layer}`, layer ? h.map((v) => Math.max(0, v)) : h, ...copy), x)
+  const encoded = (name, { values, width, present }, cell) =>
+    network(name, dense(`${name}.embedding.0`, [...values.subarray(cell * width, (cell + 1) * width)])).map(
+      (value) => value * present[cell]
+    )
+
+  let [logPrior, entropy] = [0, 0]
+  const state = range(D).map(() => new Array(6).fill(0))
+  for (const edge of range(L * D * D)) {
+    const [lag, j, i] = [Math.floor(edge / D ** 2) + 1, Math.floor(edge / D) % D, edge % D]
+    const [u, v] = ['u', 'v'].map(
+      (name) => dense(`graph.h_${name}.0`, [at[`graph.${name}`][edge], at[`graph.${name}`][edge - D * D] ?? 0])[0]
+    )
+    const sigma = Math.exp(u + at.beliefShift[edge]) / (Math.exp(u + at.beliefShift[edge]) + Math.exp(v))
+    // E‖G − G^p‖² is 1 − σ where G^p is 1, and σ where it is 0. The constant 1 is left out.
+    const weight = { '1,0,1': -(1 + Math.log(9)) }[[lag, j, i].join()] ?? (j === 1 && i === 2 ? Math.log(9) : 0)
+    logPrior -= sigma + weight * sigma
+    entropy -= sigma * Math.log(sigma) + (1 - sigma) * Math.log(1 - sigma)
+    const cell = j * days + day - lag
+    const gain = Number(at.graphNoise[edge] > 1 - sigma) * at['graph.weights'][edge]
+    ;[...encoded('prices', prices, cell), ...encoded('news', news, cell)].forEach(
+      (value, k) => (state[i][k] += gain * value)
+    )
+  }
+  let [logLikelihood, bce] = [0, 0]
+  for (const i of range(D)) {
+    const [y, g, sigma] = [
+      1 / (1 + Math.exp(-network('head', state[i], i, D)[0])),
+      rises[i * days + day],
+      Math.exp(at['noise.direction'][i])
+    ]
+    logLikelihood += -((g - y) ** 2) / (2 * sigma ** 2) - Math.log(sigma * Math.sqrt(2 * Math.PI))
+    bce -= g * Math.log(y) + (1 - g) * Math.log(1 - y)
+  }
+  const loss = (-(logLikelihood + logPrior + entropy) + 0.01 * bce) / D
+  expectClose(pick(await onEngine(gradientProgram(problem), at), ['loss']), { loss: [loss] })
+})

@@ -1,0 +1,46 @@
+import { range } from 'es-toolkit'
+import { expect, test } from 'vitest'
+import { accuracyOf, mccOf, scoreForecasts, verdictOn } from '../../src/main/evaluation/scores'
+import { outsideBand } from '../../src/main/market/benchmarks'
+import { rangeOf } from '../../src/main/market/days'
+import { Random } from '../../src/main/market/random'
+import { marketOf } from '../support/markets'
+
+test('equations 15 and 16', () => {
+  expect(accuracyOf([2, 6, 3, 1])).toBe(0.75)
+  expect(mccOf([2, 6, 3, 1])).toBeCloseTo(16 / Math.sqrt(7 * 8 * 5 * 4))
+  expect(mccOf([0, 6, 0, 4])).toBe(0)
+})
+
+test('missing moves are not scored, nor are those in the band when it is asked for', () => {
+  const market = marketOf({ A: [100, 102, 102.1, 100], B: [100, 99, null, 90] })
+  const rise = Float32Array.of(0.5, 0.5, 0.9, 0.9, 0.1, 0.1, 0.1, 0.1)
+  expect(scoreForecasts(market, rise, rangeOf(market.days))).toMatchObject({
+    count: 4,
+    days: 3,
+    accuracy: 0.5,
+    riseShare: 0.5
+  })
+  expect(scoreForecasts(market, rise, rangeOf(market.days), outsideBand)).toMatchObject({
+    count: 3,
+    days: 2,
+    accuracy: 2 / 3
+  })
+})
+
+test('fifty copies of one stock are no more evidence than the one', () => {
+  const random = Random.seeded(1)
+  const [closes, guesses] = [0, 1].map(() => range(101).map(() => random.uniform(0.1, 0.9)))
+  const scoresOf = (copies) => {
+    const market = marketOf({ ...range(copies).map(() => closes) })
+    return scoreForecasts(
+      market,
+      Float32Array.from(guesses.flatMap((guess) => new Array(copies).fill(guess))),
+      rangeOf(market.days)
+    )
+  }
+  const [low, high] = scoresOf(50).accuracyInterval
+  expect([low, high]).toEqual(scoresOf(1).accuracyInterval)
+  expect(high - low).toBeCloseTo(2 * 1.96 * 0.05, 1)
+  expect(verdictOn(scoresOf(50))).toMatch(/cannot be told from chance/)
+})

@@ -1,0 +1,37 @@
+import '@tensorflow/tfjs-backend-cpu'
+import * as tf from '@tensorflow/tfjs-core'
+import { mapValues } from 'es-toolkit'
+import { expect } from 'vitest'
+import { cpuEngine } from '../../src/main/engine/cpu'
+import { sizeOf } from '../../src/main/training/program'
+
+tf.env().set('PROD', true)
+
+/** Runs a program once on the product's engine. `values` holds its inputs and its state. */
+export async function onEngine(program, values) {
+  const executable = await cpuEngine.compile(program)
+  executable.write(mapValues(program.state, (_, name) => values[name]))
+  const outputs = await executable.run(mapValues(program.inputs, (_, name) => values[name]))
+  await executable.dispose()
+  return outputs
+}
+
+/** The same on tfjs's own backend, with nothing recorded. */
+export async function onTfjs(program, values) {
+  await tf.setBackend('cpu')
+  const tensors = (shapes) => mapValues(shapes, (shape, name) => tf.tensor(values[name], shape))
+  return mapValues(program.run(tensors(program.inputs), tensors(program.state)).outputs, (tensor) => tensor.dataSync())
+}
+
+export const randomValues = (shapes, random) => mapValues(shapes, (shape) => random.uniforms(sizeOf(shape), -1, 1))
+
+/** Each array has to agree to a share of its own largest value. */
+export function expectClose(actual, expected, tolerance = 1e-4) {
+  expect(Object.keys(actual).sort()).toEqual(Object.keys(expected).sort())
+  for (const name of Object.keys(expected)) {
+    expect(actual[name].length, name).toBe(expected[name].length)
+    const scale = Math.max(...Array.from(expected[name], Math.abs))
+    const gap = Math.max(...Array.from(expected[name], (value, index) => Math.abs(value - actual[name][index])))
+    expect(gap, name).toBeLessThanOrEqual(tolerance * scale + 1e-6)
+  }
+}

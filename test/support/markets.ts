@@ -1,0 +1,73 @@
+import { range } from 'es-toolkit'
+import { toSeries } from '../../src/main/market/bars'
+import { fromIsoDate } from '../../src/main/market/days'
+import { buildMarket } from '../../src/main/market/market'
+import { Random } from '../../src/main/market/random'
+import { splitDays } from '../../src/main/market/split'
+import { PRESETS } from '../../src/main/model/presets'
+import { defineProblem } from '../../src/main/training/problem'
+import { weekdays } from '../../bench/planted-market.ts'
+
+const EMPTY = { open: NaN, high: NaN, low: NaN, close: NaN, adjClose: NaN, volume: NaN }
+
+export const barOn = (date, fields) => ({ ...EMPTY, day: fromIsoDate(date), ...fields })
+
+/** From each ticker's closes, or whole bars, on consecutive weekdays. Null is a day without a price. */
+export function marketOf(prices, exchanges = {}) {
+  const stocks = Object.keys(prices).map((ticker) => ({
+    ticker,
+    company: null,
+    sector: null,
+    marketValue: null,
+    exchange: exchanges[ticker] ?? 'new-york'
+  }))
+  const series = Object.values(prices).map((bars) => {
+    const dates = weekdays(bars.length)
+    return toSeries(
+      bars.flatMap((bar, day) =>
+        bar === null ? [] : barOn(dates[day], typeof bar === 'number' ? { close: bar } : bar)
+      )
+    )
+  })
+  return buildMarket(stocks, series)
+}
+
+/** Four stocks that wander together for 100 days, with a gap in one, and news on half of the days. */
+export function smallProblem(preset, { settings = {}, statements = [], newsWidth = 5 } = {}) {
+  const random = Random.seeded(5)
+  const shared = range(100).map(() => random.normal())
+  const walk = () => {
+    let close = 100
+    return shared.map((move) => {
+      const open = close * Math.exp(0.003 * random.normal())
+      close *= Math.exp(0.01 * (move + random.normal()))
+      return {
+        open,
+        close,
+        high: Math.max(open, close) + random.uniform(),
+        low: Math.min(open, close) - random.uniform(),
+        volume: random.uniform(1, 9)
+      }
+    })
+  }
+  const market = marketOf({ A: walk(), B: walk(), C: walk().with(44, null), D: walk() })
+  const slots = newsWidth ? market.days.flatMap((session) => range(4).map((stock) => ({ stock, session }))) : []
+  const news = slots.filter(() => random.below(2)).map((slot) => ({ ...slot, features: random.uniforms(newsWidth) }))
+  const sizes = { lags: 3, hidden: 6, encoding: 3, newsEmbedding: 4, batchDays: 12, stretches: 2 }
+  return defineProblem({ market, news }, statements, splitDays(market.days, {}), {
+    ...PRESETS[preset],
+    ...sizes,
+    ...settings
+  })
+}
+
+export const stated = (source, target, lag, belief, more = {}) => ({
+  source,
+  target,
+  lag,
+  belief,
+  confidence: 0.9,
+  from: null,
+  note: '',
+  ...more
+})

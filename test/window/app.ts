@@ -1,0 +1,46 @@
+import { _electron, expect } from '@playwright/test'
+import { electronRuntime, sandboxArguments } from '../../scripts/electron-runtime.ts'
+
+/** The real app on a workspace, with the system's file dialogs answered by the test. */
+export async function launch(workspace, [width, height] = [1280, 720]) {
+  const app = await _electron.launch({
+    executablePath: electronRuntime(),
+    args: ['.', ...sandboxArguments, `--workspace=${workspace}`]
+  })
+  const page = await app.firstWindow()
+  await app.evaluate(
+    ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),
+    [width, height]
+  )
+  const errors = []
+  page.on('pageerror', (error) => errors.push(error.message))
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()))
+
+  const button = (name) => page.getByRole('button', { name, exact: true })
+  return {
+    app,
+    page,
+    button,
+    open: (screen) => page.getByRole('navigation').getByRole('button', { name: screen }).click(),
+    tab: (name) => page.getByRole('tab', { name }).click(),
+    async select(label, option, typed = '') {
+      await page.locator(`.n-select[aria-label="${label}"]`).last().click()
+      await page.keyboard.type(typed)
+      await page.locator('.n-base-select-option:visible', { hasText: option }).first().click()
+      await expect(page.locator('.n-base-select-option:visible')).toHaveCount(0)
+    },
+    rows: (table) => page.locator(`.n-data-table[aria-label="${table}"] tbody tr`),
+    willChoose: (filePaths) =>
+      app.evaluate(({ dialog }, filePaths) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths })
+      }, filePaths),
+    willSave: (filePath) =>
+      app.evaluate(({ dialog }, filePath) => {
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath })
+      }, filePath),
+    async close() {
+      await app.close()
+      expect(errors).toEqual([])
+    }
+  }
+}
