@@ -23,7 +23,7 @@ describe('prices', () => {
   ]
 
   test.each([
-    ['a long file', ['date,ticker,close,volume', '2024-03-04,acme,1234.5,864300', '2024-03-15,ACME,99.25,1200']],
+    ['a long file', ['date,ticker,close,volume', '2024-03-04,acme,1234.5,864300', '2024-03-15,ＡＣＭＥ.,９９．２５,1200']],
     [
       'newest first, with a byte-order mark and CRLF',
       '\uFEFFDate,Close,Volume\r\n03/15/2024,99.25,1200\r\n03/04/2024,1234.5,864300\r\n'
