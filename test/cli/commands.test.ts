@@ -134,6 +134,13 @@ describe("users' text stays text", () => {
     ])
   })
 
+  test('and comes back from an export as it was', () => {
+    const exported = ['prices', 'news'].map((kind) =>
+      sandbox.write(`${kind}-again.csv`, sandbox.run('export', kind, '--dataset', 'odd'))
+    )
+    expect(sandbox.json('import', ...exported, '--dataset', 'odd').version).toBe(1)
+  })
+
   test('in GraphML and reports', () => {
     sandbox.run('report', '<b>odd</b>', '--out', sandbox.path('odd.html'))
     for (const text of [

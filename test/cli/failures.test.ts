@@ -59,7 +59,7 @@ test.each([
       '--dataset',
       'short'
     ],
-    /vendor has adjusted/
+    /vendor may have adjusted/
   ],
   [
     'too few days',

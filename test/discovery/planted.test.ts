@@ -99,8 +99,23 @@ describe('a prior', () => {
     sandbox.run('train', '--dataset', 'wide', '--run', 'half', '--prior', prior)
     const [before, after] = [graph, sandbox.table('graph', 'half')].map((rows) => recovery(rows, truth))
     expect(after.averagePrecision).toBeGreaterThan(before.averagePrecision + 0.05)
-    expect(after.found).toBeGreaterThan(before.found + 10)
     expect(after.wrong / after.discovered).toBeLessThan(0.15)
+  })
+
+  test('that believes in the luckiest edges of a market of noise does not get them discovered', () => {
+    const { graph } = discover('noise', { ...MARKETS.none, stocks: 15 })
+    const prior = withPrior(
+      'noise',
+      'lucky',
+      graph.slice(0, 20).map((row) => `${keyOf(row)},present`)
+    )
+    expect(sandbox.json('retrain', 'noise', '--prior', prior, '--run', 'lucky').after.discoveredEdges).toBe(0)
+  })
+
+  test('that says nothing changes nothing on retraining', () => {
+    discover('still', { ...MARKETS.linear, stocks: 6, days: 600 })
+    sandbox.run('retrain', 'still', '--prior', withPrior('still', 'empty', []), '--run', 'empty')
+    for (const output of ['graph', 'predict']) expect(sandbox.run(output, 'empty')).toBe(sandbox.run(output, 'still'))
   })
 
   test('gives way to the data where it is a belief, and not where it is a rule', () => {

@@ -38,19 +38,8 @@ test('evidence that runs high on decoys is shrunk until they look like chance, a
 
 test('with equal weights the rates are those of Benjamini and Hochberg', () => {
   // z² for p = 0.001, 0.01, 0.012 and 0.6.
-  const rates = falseDiscoveryRates(Float32Array.of(10.828, 6.635, 6.311, 0.275), new Float32Array(4), noPrior(4))
+  const rates = falseDiscoveryRates(Float32Array.of(10.828, 6.635, 6.311, 0.275), { lagLogOdds: [0] }, noPrior(4))
   expect([...rates]).toEqual([0.004, 0.016, 0.016, 1].map((rate) => expect.closeTo(rate, 4)))
-})
-
-test('a belief lowers the bar for its own edge only, and alone discovers nothing', () => {
-  const zSquared = new Float32Array(1000).fill(9, 0, 2)
-  const prior = { ...noPrior(1000), beliefShift: new Float32Array(1000).fill(6, 1, 3) }
-  const [unstated, believed, beliefOnly] = falseDiscoveryRates(
-    zSquared,
-    prior.beliefShift.map((shift) => shift - 4),
-    prior
-  )
-  expect([unstated > 0.5, believed < 0.01, beliefOnly]).toEqual([true, true, 1])
 })
 
 test('the share of edges at each lag, and their usual strength, are learned from the evidence', () => {

@@ -23,7 +23,10 @@ describe('prices', () => {
   ]
 
   test.each([
-    ['a long file', ['date,ticker,close,volume', '2024-03-04,acme,1234.5,864300', '2024-03-15,ＡＣＭＥ.,９９．２５,1200']],
+    [
+      'a long file',
+      ['date,ticker,close,volume', '2024-03-04,acme,1234.5,864300', '2024-03-15,ＡＣＭＥ.,９９．２５,1200']
+    ],
     [
       'newest first, with a byte-order mark and CRLF',
       '\uFEFFDate,Close,Volume\r\n03/15/2024,99.25,1200\r\n03/04/2024,1234.5,864300\r\n'
@@ -70,6 +73,16 @@ describe('prices', () => {
     ])
     expect(toBars(prices.get('ACME'))).toEqual(CLEAN)
     expect(notes).toContain('Rows skipped for having no close: 1 (ACME.csv, line 3).')
+  })
+
+  test("a time in UTC is read as its exchange's date", () => {
+    const rows = ['date,close', '2022-01-02T15:00:00Z,1']
+    expect(() => read(rows)).toThrow(expect.objectContaining({ option: 'exchange' }))
+    expect(barsOf(rows, { exchange: 'tokyo' })).toEqual([barOn('2022-01-03', { close: 1 })])
+  })
+
+  test('a JSON field counts even if the first record lacks it', () => {
+    expect(barsOf(['{"date":"2024-03-04","close":1}', '{"date":"2024-03-05","close":2,"volume":7}'])[1].volume).toBe(7)
   })
 
   test('the unadjusted open is taken where there are two', () => {

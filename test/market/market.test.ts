@@ -24,6 +24,15 @@ describe('returns', () => {
     ])
   })
 
+  test('one series that trades on a holiday does not cost the others their next day', () => {
+    const resting = [100, null, 110]
+    const market = marketOf({ A: resting, B: resting, C: resting, COIN: [100, 200, 100] })
+    expect([market.returns[0], market.returns[3]].map(percents)).toEqual([
+      [NaN, NaN, 10],
+      [NaN, 100, -50]
+    ])
+  })
+
   test('follow the adjusted close, and never compare it with a plain one', () => {
     const market = marketOf({
       A: [
@@ -31,10 +40,11 @@ describe('returns', () => {
         { close: 220, adjClose: 100 },
         { close: 121, adjClose: 110 },
         { close: 133.1 },
-        { close: 133.1, adjClose: 125 }
+        { close: 133.1, adjClose: 121 }
       ]
     })
     expect(percents(market.returns[0])).toEqual([NaN, 10, 10, 10, 0])
+    expect(market.price[0][0]).toBeCloseTo(100 / 1.1)
   })
 })
 
@@ -82,9 +92,7 @@ describe('splitting days', () => {
     })
   })
   test('refuses dates out of order, and one without the other', () => {
-    expect(() => splitDays(days, { validFrom: dates[90], testFrom: dates[80] })).toThrow(
-      /validation period has 0 trading days/
-    )
+    expect(() => splitDays(days, { validFrom: dates[90], testFrom: dates[80] })).toThrow(/has to come after/)
     expect(() => splitDays(days, { testFrom: dates[90] })).toThrow(/together/)
   })
 })
@@ -99,7 +107,17 @@ describe('importing a stock again', () => {
     expect(counts(series([47, 52], 2))).toEqual([0, 1])
     expect(counts(series([20, 22, 24, 26, 28]))).toEqual([1, 4])
   })
+  test('keeps the columns that a file of rounded closes lacks', () => {
+    const [stored, incoming] = [{ open: 9, close: 10.004 }, { close: 10 }].map((fields) =>
+      toSeries([barOn('2024-03-04', fields)])
+    )
+    expect(changedBars('A', stored, incoming).restated).toEqual([barOn('2024-03-04', { open: 9, close: 10 })])
+  })
   test('refuses a part of a history that the vendor has rescaled', () => {
-    expect(() => counts(series([24, 26, 28], 2))).toThrow(/0.5000 times the stored ones.*whole of it, from 2012-01-02/)
+    expect(() => counts(series([26, 28], 3))).toThrow(/vendor may have adjusted/)
+    expect(() => counts(series([20, 22]))).toThrow(/vendor may have adjusted/)
+    expect(() => counts(series([24, 26, 28], 2))).toThrow(
+      /0.5000 times the stored ones.*whole of it, 2012-01-02 to 2012-01-05/
+    )
   })
 })

@@ -25,6 +25,14 @@ test('a statement replaces those that it covers, and a dated one stands beside t
   expect(apply(before, A, B, { belief: 'forbidden', from: '2024-05-01' })).toHaveLength(3)
 })
 
+test('editing a statement for every lag keeps its exceptions', () => {
+  const before = [stated('A', 'B', null, 'present'), stated('A', 'B', 1, 'forbidden')]
+  const draft = draftFor(before[0])
+  expect(applyDraft(before, { ...draft, stance: { ...draft.stance, note: 'Supplier' } }, STOCKS).statements).toContain(
+    before[1]
+  )
+})
+
 test('unknown takes statements back, and an edit moves the one that it started from', () => {
   const before = [stated('A', 'B', 1, 'present'), stated('A', 'B', null, 'absent', { from: '2024-05-01' })]
   expect(apply(before, A, B, { belief: 'unknown' })).toEqual([])

@@ -65,7 +65,7 @@ test('every version of prices, exchanges and features can be read again', () => 
   })
   const first = latestRevision(store)
   deliver(store, {
-    bars: [barOn('2024-03-05', { close: 3 }), barOn('2024-03-06', { close: 4 })],
+    bars: [barOn('2024-03-04', { close: 1 }), barOn('2024-03-05', { close: 3 }), barOn('2024-03-06', { close: 4 })],
     features: [2, 0, 2, 2, 2],
     exchange: 'london'
   })

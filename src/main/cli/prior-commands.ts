@@ -51,7 +51,9 @@ export function addPriorCommands(program: Command): void {
         : priorsOf(session.workspace, dataset)
       session.summary(
         priorVersion.array().parse(versions),
-        versions.length ? versions.map(describePrior) : ['No priors yet.']
+        versions.length
+          ? versions.map(describePrior)
+          : [prior ? `There is no prior named "${prior}".` : 'No priors yet.']
       )
     })
 

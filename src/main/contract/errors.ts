@@ -28,7 +28,10 @@ export function toFailure(error: unknown): Failure {
   if (error instanceof UserError) return { code: error.code, message: error.message, option: error.option }
   if (error instanceof z.ZodError) {
     const [{ path, message }] = error.issues
-    return { code: 'invalid-input', message: `${path.join('.')}: ${message}` }
+    return {
+      code: 'invalid-input',
+      message: `The value for ${String(path.at(-1) ?? 'this')} is not allowed. ${message}.`
+    }
   }
   return { code: 'unexpected', message: error instanceof Error ? error.message : String(error) }
 }

@@ -38,3 +38,5 @@ export function describeStatement(statement: Statement): string {
   const stance = belief === 'present' || belief === 'absent' ? `${percent(confidence, 0)} sure it is ${belief}` : belief
   return `${describeEdge(statement)}: ${stance}${from ? `, from ${from}` : ''}${note ? ` (${note})` : ''}`
 }
+
+export const gigabytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GB`

@@ -58,7 +58,7 @@ export async function discover(
   const support = zSquared.map((value, edge) => (evidence.standardError[edge] ? population.logBayesFactor(value) : 0))
   const score = support.map((value, edge) => value + logOdds[edge])
   const probability = score.map(sigmoid)
-  const falseRate = falseDiscoveryRates(zSquared, logOdds, prior)
+  const falseRate = falseDiscoveryRates(zSquared, population, prior)
 
   const windows = rollingWindows(spans)
   const windowWeigher = await weigherFor(windows[0].end - windows[0].start)
@@ -66,7 +66,7 @@ export async function discover(
   for (const window of windows) {
     const { effect, standardError, zSquared } = await windowWeigher.weighAll(seeds, window)
     // Each window is one more chance to be fooled.
-    const rates = falseDiscoveryRates(zSquared.map(calibrated), logOdds, prior).map((rate) =>
+    const rates = falseDiscoveryRates(zSquared.map(calibrated), population, prior).map((rate) =>
       Math.min(1, rate * windows.length)
     )
     inWindows.push({ effect, standardError, falseRate: rates })

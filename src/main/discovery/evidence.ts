@@ -93,19 +93,24 @@ export async function createWeigher(engine: Engine, prior: GraphPrior, stocks: n
     return { ...whole, zSquared: zSquared.map((value, edge) => Math.min(value, whole.zSquared[edge])) }
   }
 
-  /** The mean over members, and the share of them that count each edge as a parent. */
+  /** The mean over members, in which opposite signs cancel, and the share of them that count each edge as a parent. */
   async function weighAll(readings: Reading[], span: Span): Promise<Evidence & { stability: Float32Array }> {
-    const [effect, standardError, zSquared, stability] = [0, 1, 2, 3].map(() => new Float32Array(candidates * stocks))
+    const [effect, standardError, z, stability] = [0, 1, 2, 3].map(() => new Float32Array(candidates * stocks))
     for (const reading of readings) {
       const one = await weigh(reading, span)
       for (let edge = 0; edge < effect.length; edge++) {
         effect[edge] += one.effect[edge] / readings.length
         standardError[edge] += one.standardError[edge] / readings.length
-        zSquared[edge] += one.zSquared[edge] / readings.length
+        z[edge] += (Math.sign(one.effect[edge]) * Math.sqrt(one.zSquared[edge])) / readings.length
         stability[edge] += Number(one.zSquared[edge] >= PARENT_THRESHOLD)
       }
     }
-    return { effect, standardError, zSquared, stability: stability.map((count) => count / readings.length) }
+    return {
+      effect,
+      standardError,
+      zSquared: z.map((value) => value ** 2),
+      stability: stability.map((count) => count / readings.length)
+    }
   }
   return { weigh, weighAll, dispose: () => program.dispose() }
 }

@@ -1,31 +1,32 @@
+import { sum } from 'es-toolkit'
 import type { GraphPrior } from '../model/graph-prior'
 import { chanceOf } from './calibration'
-import { sigmoid } from './edge-odds'
+import { sigmoid, type EdgePopulation } from './edge-odds'
+
+const NOMINALLY_SIGNIFICANT = 3.84
 
 /**
  * For each edge, the lowest false discovery rate at which it is discovered, by the procedure of Benjamini and Hochberg
- * with each edge's prior probability as its weight. The edges that the analyst expects are tested as a family of their
- * own: they are few, so they need less evidence, and they cannot carry the others along. A belief alone discovers nothing.
+ * with the share of edges at its lag as its weight. Beliefs have no say: one may have been formed by looking at these very
+ * days, and would then turn their noise into a discovery.
  */
-export function falseDiscoveryRates(zSquared: Float32Array, logOdds: Float32Array, prior: GraphPrior): Float32Array {
+export function falseDiscoveryRates(
+  zSquared: Float32Array,
+  { lagLogOdds }: EdgePopulation,
+  { free, required }: GraphPrior
+): Float32Array {
+  const perLag = zSquared.length / lagLogOdds.length
+  const weights = lagLogOdds.map(sigmoid)
+  const totalWeight = perLag * sum(weights)
+  const candidates: { edge: number; byChance: number }[] = []
+  zSquared.forEach((value, edge) => {
+    if (value < NOMINALLY_SIGNIFICANT || !(free[edge] || required[edge])) return
+    // How many of all the edges would do as well by chance.
+    candidates.push({ edge, byChance: (chanceOf(value) * totalWeight) / weights[Math.floor(edge / perLag)] })
+  })
   const rates = new Float32Array(zSquared.length).fill(1)
-  const [expected, others]: number[][] = [[], []]
-  for (let edge = 0; edge < rates.length; edge++) {
-    if (prior.required[edge] || prior.beliefShift[edge] > 0) expected.push(edge)
-    else if (prior.free[edge]) others.push(edge)
-  }
-
-  for (const family of [expected, others]) {
-    const totalWeight = family.reduce((sum, edge) => sum + sigmoid(logOdds[edge]), 0)
-    // How many of the family would do as well by chance. An edge that is not even nominally significant is no candidate.
-    const candidates = family
-      .filter((edge) => zSquared[edge] > 3.84)
-      .map((edge) => ({ edge, byChance: (chanceOf(zSquared[edge]) * totalWeight) / sigmoid(logOdds[edge]) }))
-      .sort((a, b) => a.byChance - b.byChance)
-    candidates.reduceRight(
-      (lowest, { edge, byChance }, rank) => (rates[edge] = Math.min(lowest, byChance / (rank + 1))),
-      1
-    )
-  }
+  candidates
+    .sort((a, b) => a.byChance - b.byChance)
+    .reduceRight((lowest, { edge, byChance }, rank) => (rates[edge] = Math.min(lowest, byChance / (rank + 1))), 1)
   return rates
 }

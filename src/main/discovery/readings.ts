@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core'
+import type { Span } from '../market/split'
 import { batchShapes, buildBatch } from '../training/batches'
 import type { Problem } from '../training/problem'
 import type { Arrays, Engine, Program } from '../training/program'
@@ -52,6 +53,19 @@ function readingProgram({ model, fixed }: Problem, days: number): Program {
       return { outputs: { signal: tf.mul(raw, sign), surprise: tf.mul(tf.sub(raw, foretold), sign), response, noise } }
     }
   }
+}
+
+/** Turns over each stock's signal that runs against the model's, so that the two members' effects can be averaged. */
+export function alignedWith(model: Reading, reading: Reading, { start, end }: Span): Reading {
+  const [signal, surprise] = [reading.signal.slice(), reading.surprise.slice()]
+  for (let row = 0; row < signal.length; row += reading.days) {
+    let agreement = 0
+    for (let cell = row + start; cell < row + end; cell++) agreement += signal[cell] * model.signal[cell]
+    if (agreement >= 0) continue
+    for (let cell = row; cell < row + reading.days; cell++)
+      [signal[cell], surprise[cell]] = [-signal[cell], -surprise[cell]]
+  }
+  return { ...reading, signal, surprise }
 }
 
 export async function readMembers(

@@ -3,7 +3,7 @@ import { problemFor, type MemberPlan } from '../training/members'
 import type { Problem } from '../training/problem'
 import type { Arrays, Engine } from '../training/program'
 import { discover, type Discovery } from './discover'
-import { readMembers } from './readings'
+import { alignedWith, readMembers } from './readings'
 
 /** A model that does not fit returns, such as the paper's, offers no evidence to weigh. */
 export type RunResults = { /** [day, stock]: see `forecastAll`. */ rise: Float32Array } & ModelGraph &
@@ -23,5 +23,6 @@ export async function resultsOf(
     members.map(({ plan, weights }) => ({ problem: problemFor(plan, problem), weights }))
   )
   const withRole = (role: MemberPlan['role']) => readings.filter((_, member) => members[member].plan.role === role)
-  return { ...results, ...(await discover(engine, problem, withRole('seed'), withRole('decoy'))) }
+  const aligned = withRole('seed').map((reading) => alignedWith(readings[0], reading, problem.spans.train))
+  return { ...results, ...(await discover(engine, problem, aligned, withRole('decoy'))) }
 }

@@ -6,8 +6,8 @@ import type { LearnedGraph } from './learned-graph'
 export function verdictOnGraph({ discovery, discovered, fdr, score }: LearnedGraph, trainingDays: number): string {
   if (!discovery) {
     return (
-      "No edge is discovered, because this model does not fit returns. The paper's loss draws every edge probability to " +
-      'the same value whatever the data say. Train with the default preset to learn a graph.'
+      "No edge is discovered, because this model does not fit returns. The paper's loss draws every edge probability towards " +
+      'one value whatever the data say. Train with the default preset to learn a graph.'
     )
   }
   const rate = `a false discovery rate of ${percent(fdr, 0)}`
@@ -21,6 +21,6 @@ export function verdictOnGraph({ discovery, discovered, fdr, score }: LearnedGra
   return (
     `No edge is discovered at ${rate}: none stands out from what the same model finds when the stocks are shifted apart in time. ` +
     `With ${counted(trainingDays, 'training day')} and ${grouped(score.length)} possible edges, a lead weaker than about ` +
-    `${needed.toFixed(2)} would stay hidden. More days, fewer stocks or a prior would lower that.`
+    `${needed.toFixed(2)} would stay hidden. More days or fewer stocks would lower that.`
   )
 }

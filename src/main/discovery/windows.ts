@@ -4,8 +4,8 @@ import type { Period } from '@contract/runs'
 import type { Span } from '../market/split'
 
 export const WINDOWS = 5
-/** In standard errors of the difference between the first window and the last. */
-const CLEAR_CHANGE = 3
+/** In standard errors of the difference between two windows. */
+const CLEAR_CHANGE = 3.3
 
 /** Each is a third of the days before the test period and overlaps half of the next. Test days stay out of sight. */
 export function rollingWindows({ train, valid }: Record<Period, Span>): Span[] {
@@ -16,12 +16,14 @@ export function rollingWindows({ train, valid }: Record<Period, Span>): Span[] {
   })
 }
 
-/** A short window often misses a steady edge by chance, so only a clear difference between the two ends is a change. */
-export function trendOf(effects: ArrayLike<number>, standardErrors: ArrayLike<number>): Trend {
-  const last = effects.length - 1
-  // A window in which one of the stocks had no prices shows nothing either way.
-  if (!standardErrors[0] || !standardErrors[last]) return 'held'
-  const change = Math.abs(effects[last] - effects[0]) / Math.hypot(standardErrors[0], standardErrors[last])
-  if (change < CLEAR_CHANGE) return 'held'
-  return Math.abs(effects[last]) > Math.abs(effects[0]) ? 'appeared' : 'faded'
+/** A short window often misses a steady edge by chance, so only a clear fall from its strongest window is a change. */
+export function trendOf(effects: Float32Array, standardErrors: Float32Array): Trend {
+  const strengths = effects.map((effect, window) => Math.abs(effect) / (standardErrors[window] || Infinity))
+  const peak = strengths.indexOf(Math.max(...strengths))
+  // A standard error of zero marks a window in which one of the stocks had no prices.
+  const isGoneIn = (window: number) =>
+    !standardErrors[window] ||
+    Math.sign(effects[peak]) * (effects[peak] - effects[window]) >
+      CLEAR_CHANGE * Math.hypot(standardErrors[peak], standardErrors[window])
+  return isGoneIn(effects.length - 1) ? 'faded' : isGoneIn(0) ? 'appeared' : 'held'
 }

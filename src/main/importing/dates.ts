@@ -96,7 +96,11 @@ export function stampReader(table: Table, stated?: DateOrder): (row: Row) => Sta
     const [dmy, mdy] = Object.values(readings).map((day) =>
       DateTime.fromMillis((day ?? 0) * DAY_MS, { zone: 'UTC', locale: 'en' }).toFormat('d MMMM')
     )
-    throw row.error('ambiguous-dates', `${date} could be ${dmy} or ${mdy}. Choose a date order.`, 'dateOrder')
+    throw row.error(
+      'ambiguous-dates',
+      `${date} could be ${dmy} or ${mdy}. Write dates like 2024-03-15, or choose a date order.`,
+      'dateOrder'
+    )
   }
 
   return (row) => {

@@ -60,6 +60,9 @@ export class NewsCollector {
       stampReader(table, options.dateOrder),
       scoreReader(table, options)
     ]
+    const scoreColumns = SCORE_NAMES.filter((name) => name in table.columns).length
+    if (scoreColumns % SCORE_NAMES.length)
+      notes.add('Files whose scores were left out for not having all five', basename(table.file))
     const timezone = /utc/i.test(table.header[table.columns.published ?? -1] ?? '') ? 'UTC' : options.timezone
     const layout = this.layouts.get(table.header.join()) ?? { count: 0, midnights: new Map<Headline, number>() }
     this.layouts.set(table.header.join(), layout)

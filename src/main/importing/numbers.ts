@@ -13,7 +13,11 @@ const SPELLINGS: Record<Decimal, RegExp> = {
 }
 
 /** Without currency signs, or the spaces and apostrophes that group thousands. */
-const bare = (text: string): string => text.normalize('NFKC').replace(/[\p{Sc}\s'’]/gu, '').replace('−', '-')
+const bare = (text: string): string =>
+  text
+    .normalize('NFKC')
+    .replace(/[\p{Sc}\s'’]/gu, '')
+    .replace('−', '-')
 
 /** The decimal mark that a value proves; 1,234 and 1.234 prove none. */
 function markShownBy(text: string): Decimal | undefined {

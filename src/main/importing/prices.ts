@@ -1,8 +1,10 @@
 import { basename } from 'node:path'
+import { DateTime } from 'luxon'
 import type { ImportOptions } from '@contract/datasets'
 import { PRICE_FIELDS, sameBar, toSeries, type Bar, type Series } from '../market/bars'
-import { toIsoDate, type Day } from '../market/days'
-import { stampReader } from './dates'
+import { DAY_MS, fromIsoDate, isWeekday, toIsoDate, type Day } from '../market/days'
+import { DEFAULT_EXCHANGE, exchangeOfTicker, EXCHANGES } from '../market/sessions'
+import { stampReader, type Stamp } from './dates'
 import type { Notes } from './notes'
 import { numberReader } from './numbers'
 import type { Row, Table } from './table'
@@ -31,17 +33,38 @@ export class PriceCollector {
     table.scan((row) => {
       const [open, high, low, close, adjClose, volume] = PRICE_FIELDS.map((field) => numberOf(row, field))
       if (Number.isNaN(close) && Number.isNaN(adjClose)) return this.skip(row, file, 'Rows skipped for having no close')
-      const { day, time, offset } = stampOf(row)
-      // Midnight in Asia or Europe, written in UTC, falls on the day before: the date would be one too early.
-      if (offset === 0 && time && time >= 22 * 3_600_000)
-        throw row.error('bad-date', 'the date has a late UTC time, so its trading day is unclear. Write plain dates.')
-      const [ticker, bar] = [tickerOf(row), { day, open, high, low, close, adjClose, volume, file, line: row.line }]
+      const ticker = tickerOf(row)
+      const bar = {
+        day: this.tradingDay(row, ticker, stampOf(row)),
+        open,
+        high,
+        low,
+        close,
+        adjClose,
+        volume,
+        file,
+        line: row.line
+      }
       if (this.mend(row, ticker, bar)) this.add(row, ticker, bar)
     })
   }
 
   get series(): Map<string, Series> {
     return new Map([...this.stocks].map(([ticker, bars]) => [ticker, toSeries(bars.values())]))
+  }
+
+  /** The date as written, unless it was turned into UTC: midnight in Tokyo is then 15:00 on the day before. */
+  private tradingDay(row: Row, ticker: string, { day, time, offset }: Stamp): Day {
+    if (offset !== 0 || !time) return day
+    const exchange = exchangeOfTicker(ticker) ?? this.options.exchange
+    const local = DateTime.fromMillis(day * DAY_MS + time, { zone: EXCHANGES[exchange ?? DEFAULT_EXCHANGE].zone })
+    const localDay = fromIsoDate(local.toISODate() as string)
+    if (exchange || isWeekday(localDay)) return localDay
+    throw row.error(
+      'bad-date',
+      'the time is in UTC and falls on a weekend in New York, so its trading day is unclear. Name the exchange.',
+      'exchange'
+    )
   }
 
   private skip(row: Row, file: string, reason: string): undefined {

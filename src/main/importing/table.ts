@@ -6,6 +6,9 @@ import { readText } from './files'
 const DELIMITERS = [',', ';', '\t', '|']
 const HEADER_SEARCH = { rows: 30, characters: 65_536 }
 
+/** The apostrophe that an export puts before text that a spreadsheet would run. */
+const FORMULA_GUARD = /^'(?=[=+\-@])/
+
 export class Row {
   constructor(
     private readonly table: Pick<Table, 'file' | 'columns'>,
@@ -16,7 +19,7 @@ export class Row {
   /** Empty where the table has no such column. */
   text(field: Field): string {
     const column = this.table.columns[field]
-    return column === undefined ? '' : (this.cells[column] ?? '').trim()
+    return column === undefined ? '' : (this.cells[column] ?? '').trim().replace(FORMULA_GUARD, '')
   }
 
   error(code: string, problem: string, option?: string): UserError {
@@ -97,7 +100,8 @@ function jsonLinesTable(file: string, text: string): Table | undefined {
       throw new UserError('malformed', `${file}, line ${index + 1}: it is not a JSON object. Mend or remove that line.`)
     }
   }
-  const table = describe(file, Object.keys(recordAt(lines.findIndex((line) => line.trim()))))
+  const keys = new Set(lines.keys().flatMap((index) => (lines[index].trim() ? Object.keys(recordAt(index)) : [])))
+  const table = describe(file, [...keys])
   if (!table) return
   return {
     ...table,

@@ -5,7 +5,12 @@ import type { Row, Table } from './table'
 const MAX_LENGTH = 64
 
 /** Full-width letters, a cashtag's $, a final full stop and unseen characters do not make another stock. */
-const normalised = (text: string): string => text.normalize('NFKC').replace(/\p{C}/gu, '').replace(/^\$|\.$/g, '').toUpperCase()
+const normalised = (text: string): string =>
+  text
+    .normalize('NFKC')
+    .replace(/\p{C}/gu, '')
+    .replace(/^\$|\.$/g, '')
+    .toUpperCase()
 
 export function tickerIn(row: Row, field: Field): string {
   const ticker = normalised(row.text(field))

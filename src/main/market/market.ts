@@ -9,7 +9,7 @@ export interface Market extends Record<PriceField, Float64Array[]> {
   days: Day[]
   /** The adjusted close, or the close where the source has none. */
   price: Float64Array[]
-  /** [stock][day]: the index of its exchange's last trading day before this one, or -1. */
+  /** [stock][day]: the index of the last day before this one that it or its exchange traded, or -1. */
   previous: Int32Array[]
   /** The change in `price` since `previous`. */
   returns: Float64Array[]
@@ -21,17 +21,41 @@ export function tradingDays(series: Series[]): Day[] {
   return [...days].sort((a, b) => a - b)
 }
 
-/** An exchange was open on the days that any of its stocks has a price. */
-export function calendarsOf(stocks: Stock[], series: Series[]): Map<string, Day[]> {
-  const byExchange = Map.groupBy(series, (_, index) => stocks[index].exchange)
-  return new Map([...byExchange].map(([exchange, members]) => [exchange, tradingDays(members)]))
+/** An exchange was open on a day if this share of its stocks that traded in the last two weeks has a price. */
+const OPEN_SHARE = 0.25
+const RECENT_DAYS = 14
+
+/** A stray row, or one series that trades at weekends, does not open the exchange for the rest. */
+function sessionsOf(members: Series[]): Day[] {
+  const pricedOn = new Map<Day, number[]>(tradingDays(members).map((day) => [day, []]))
+  members.forEach((series, stock) => columnOf(series, 'day').forEach((day) => pricedOn.get(day)?.push(stock)))
+  const lastPriced = members.map(() => -Infinity)
+  return [...pricedOn].flatMap(([day, stocks]) => {
+    for (const stock of stocks) lastPriced[stock] = day
+    return stocks.length > OPEN_SHARE * lastPriced.filter((last) => day - last <= RECENT_DAYS).length ? day : []
+  })
 }
 
-function previousSessions(days: Day[], calendar: Day[]): Int32Array {
-  const open = new Set(calendar)
+export function calendarsOf(stocks: Stock[], series: Series[]): Map<string, Day[]> {
+  const byExchange = Map.groupBy(series, (_, index) => stocks[index].exchange)
+  return new Map([...byExchange].map(([exchange, members]) => [exchange, sessionsOf(members)]))
+}
+
+function previousSessions(days: Day[], open: Set<Day>, price: Float64Array): Int32Array {
   const previous = new Int32Array(days.length).fill(-1)
-  for (let day = 1; day < days.length; day++) previous[day] = open.has(days[day - 1]) ? day - 1 : previous[day - 1]
+  for (let day = 1; day < days.length; day++)
+    previous[day] = open.has(days[day - 1]) || price[day - 1] > 0 ? day - 1 : previous[day - 1]
   return previous
+}
+
+/** A day with no adjusted close takes the nearest known adjustment, so the two kinds of price never meet in a return. */
+function adjustedPrices(close: Float64Array, adjClose: Float64Array): Float64Array {
+  const factors = adjClose.map((value, day) => value / close[day])
+  let factor = factors.find((each) => each > 0) ?? 1
+  return adjClose.map((value, day) => {
+    factor = factors[day] || factor
+    return value || close[day] * factor
+  })
 }
 
 /** The change since the exchange's previous session: NaN if either value is missing, so a gap is never a move. */
@@ -51,22 +75,11 @@ export function buildMarket(stocks: Stock[], series: Series[]): Market {
     })
   const fields = Object.fromEntries(PRICE_FIELDS.map((field) => [field, spread(field)])) as Pick<Market, PriceField>
 
-  const sessions = new Map([...calendarsOf(stocks, series)].map(([name, open]) => [name, previousSessions(days, open)]))
-  const previous = stocks.map(({ exchange }) => sessions.get(exchange) as Int32Array)
-  const price = fields.adjClose.map((adjusted, stock) => {
-    // A day with no adjusted close keeps the last known adjustment, so the two kinds of price never meet in a return.
-    let adjustment = 1
-    return adjusted.map((value, day) => {
-      const close = fields.close[stock][day]
-      if (Number.isNaN(value)) return close * adjustment
-      if (!Number.isNaN(close)) adjustment = value / close
-      return value
-    })
-  })
-  const returns = price.map((row, stock) => {
-    const [adjusted, moves] = [fields.adjClose[stock], changes(row, previous[stock])]
-    const closeMoves = changes(fields.close[stock], previous[stock])
-    return moves.map((move, day) => (Number.isNaN(adjusted[previous[stock][day]]) ? closeMoves[day] : move))
-  })
+  const price = fields.close.map((close, stock) => adjustedPrices(close, fields.adjClose[stock]))
+  const sessions = new Map([...calendarsOf(stocks, series)].map(([exchange, open]) => [exchange, new Set(open)]))
+  const previous = stocks.map(({ exchange }, stock) =>
+    previousSessions(days, sessions.get(exchange) as Set<Day>, price[stock])
+  )
+  const returns = price.map((row, stock) => changes(row, previous[stock]))
   return { ...fields, stocks, days, price, previous, returns }
 }

@@ -1,6 +1,7 @@
 import { UserError } from '@contract/errors'
+import { period } from '@contract/wording'
 import { PRICE_FIELDS, sameBar, toBars, type Bar, type Series } from './bars'
-import { toIsoDate } from './days'
+import { rangeOf, toIsoDate } from './days'
 
 /** Vendors round adjusted prices, so the same history differs by a little from one download to the next. */
 const ROUNDING = 1e-3
@@ -9,7 +10,7 @@ const priceOf = (bar: Bar): number => bar.adjClose || bar.close
 
 /** A restated bar keeps what the new file lacks, as long as it is the same trade. */
 function completed(bar: Bar, stored: Bar): Bar {
-  if (bar.close !== stored.close) return bar
+  if (Math.abs(bar.close / stored.close - 1) > ROUNDING) return bar
   return {
     ...bar,
     ...Object.fromEntries(
@@ -27,13 +28,20 @@ export function changedBars(ticker: string, stored: Series, incoming: Series): {
   )
 
   // After a split or a dividend the vendor rescales all earlier days. Taking only some would leave a false move at the seam.
-  const [first, second] = overlap.slice(0, 2).map(({ old, bar }) => priceOf(bar) / priceOf(old))
-  const rescaled = Math.abs(first - 1) > ROUNDING && Math.abs(second / first - 1) < ROUNDING
-  if (rescaled && stored[0] < bars[0].day) {
+  const storedDays = [...known.keys()]
+  const ends = [
+    { inward: overlap.slice(0, 2), isSeam: (day: number) => storedDays[0] < day },
+    { inward: overlap.slice(-2).reverse(), isSeam: (day: number) => storedDays[storedDays.length - 1] > day }
+  ]
+  for (const { inward, isSeam } of overlap.length ? ends : []) {
+    // One corrected price differs from its neighbour. With no neighbour there is no telling.
+    const [outer, inner = outer] = inward.map(({ old, bar }) => priceOf(bar) / priceOf(old))
+    if (!isSeam(inward[0].bar.day) || Math.abs(outer - 1) <= ROUNDING || Math.abs(inner / outer - 1) > ROUNDING)
+      continue
     throw new UserError(
       'partly-readjusted',
-      `${ticker}: these prices are ${first.toPrecision(4)} times the stored ones from ${toIsoDate(overlap[0].bar.day)} on, so the vendor has ` +
-        `adjusted its history. Import the whole of it, from ${toIsoDate(stored[0])}.`
+      `${ticker}: on ${toIsoDate(inward[0].bar.day)} these prices are ${outer.toPrecision(4)} times the stored ones, so the vendor may have ` +
+        `adjusted its history. Import the whole of it, ${period(rangeOf(storedDays))}, or, to correct one price, the days around it too.`
     )
   }
   return {

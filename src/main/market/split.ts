@@ -34,6 +34,9 @@ export function splitDays(days: Day[], dates: SplitDates): Split {
     const missing = dates.validFrom ? 'testFrom' : 'validFrom'
     throw new UserError('split', 'Give the first validation day and the first test day together.', missing)
   }
+  if (dates.validFrom && dates.testFrom && dates.testFrom <= dates.validFrom) {
+    throw new UserError('split', 'The first test day has to come after the first validation day.')
+  }
   const at = (date: string | undefined, share: number, offset = 0): number =>
     date ? firstFrom(days, fromIsoDate(date) + offset) : Math.floor(share * days.length)
   const [start, valid, test, end] = [

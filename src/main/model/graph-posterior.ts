@@ -26,7 +26,7 @@ export function graphPosterior(parameters: Parameters, settings: Settings, stock
 
   /** Eq. 6: u′_l = h(u_l, u_{l−1}), where lag 1 has zero before it. */
   function lagDependent(name: string): Lookup {
-    const likelihood = parameters.declare(`graph.${name}`, { shape, start, rate: edgeRate })
+    const likelihood = parameters.declare(`graph.${name}`, { shape, start, rate: edgeRate, perEdge: true })
     const widths = widthsOf(2, LAG_HIDDEN, 1, settings.lagLayers)
     const h = mlp(parameters, `graph.h_${name}`, widths, { rate: lagRate, casesLast: true, silentStart: neutral })
     return (values) => {
@@ -50,7 +50,8 @@ export function graphPosterior(parameters: Parameters, settings: Settings, stock
     shape,
     start,
     rate: networkRate,
-    precision: settings.weightPrecision
+    precision: settings.weightPrecision,
+    perEdge: true
   })
 
   return (values: Tensors): Posterior => {

@@ -10,6 +10,8 @@ export interface Parameter {
   rate: number
   /** Of a Gaussian prior around zero. */
   precision?: number
+  /** Its last axis is the target stock. */
+  perEdge?: boolean
 }
 
 /** Picks one parameter out of the current values of all. */

@@ -3,16 +3,9 @@ import { toFailure, UserError } from '@contract/errors'
 import { isActive, type Job, type Progress } from '@contract/jobs'
 import type { Store } from '../store/database'
 import { activeJobOwners, insertJob, readJob, recentJobs, setJobStatus } from '../store/jobs'
+import { becomeOwner, isAlive } from '../store/owners'
 import type { TaskInput } from './tasks'
 import { runInWorker, WORKER_DIED } from './worker-process'
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM'
-  }
-}
 
 interface Entry {
   controller: AbortController
@@ -24,6 +17,7 @@ interface Entry {
 /** Runs this process's jobs one at a time, each in a worker, and lists those of every process on the workspace. */
 export class JobQueue extends EventEmitter<{ change: [Job] }> {
   private readonly own = new Map<number, Entry>()
+  private owner?: string
   private tail = Promise.resolve()
 
   constructor(private readonly store: Store) {
@@ -32,11 +26,14 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
   }
 
   submit<Kind extends Job['kind']>(kind: Kind, subject: string, input: TaskInput<Kind>, undo?: () => void): Job {
-    const id = insertJob(this.store, kind, subject, input)
+    const id = insertJob(this.store, { kind, subject, input, owner: (this.owner ??= becomeOwner(this.store)) })
     const entry: Entry = { controller: new AbortController(), undo }
     this.own.set(id, entry)
-    this.tail = this.tail.then(() => this.run(id, kind, input, entry))
-    return this.announce(id)
+    const job = this.announce(id)
+    this.tail = this.tail
+      .then(() => this.run(id, kind, input, entry))
+      .catch((error: unknown) => this.abandon(job, error))
+    return job
   }
 
   list(): Job[] {
@@ -96,6 +93,12 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
     this.announce(id)
   }
 
+  /** When even a job's end cannot be stored, as on a full disk, its waiters still hear, and the next job still runs. */
+  private abandon(job: Job, error: unknown): void {
+    this.own.delete(job.id)
+    this.emit('change', { ...job, status: 'interrupted', failure: toFailure(error) })
+  }
+
   private announce(id: number): Job {
     const job = { ...readJob(this.store, id), progress: this.own.get(id)?.progress }
     // A job's end is announced once, when its worker is gone.
@@ -104,7 +107,9 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
   }
 
   private markOrphans(): void {
-    for (const { id, pid } of activeJobOwners(this.store))
-      if (!isAlive(pid)) setJobStatus(this.store, id, 'interrupted')
+    for (const { id, owner } of activeJobOwners(this.store)) {
+      const isOrphan = owner === this.owner ? !this.own.has(id) : !isAlive(this.store, owner)
+      if (isOrphan) setJobStatus(this.store, id, 'interrupted')
+    }
   }
 }

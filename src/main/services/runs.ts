@@ -87,7 +87,7 @@ function startRun(workspace: Workspace, run: NewRun): Job {
 export const startTraining = (workspace: Workspace, request: TrainRequest): Job =>
   startRun(workspace, planRun(workspace, request))
 
-/** Only the prior differs from the first run, so whatever else changes is its doing. */
+/** The same data, days and settings as the first run, with another prior. */
 export function startRetraining(workspace: Workspace, { from, run: name, prior }: RetrainRequest): Job {
   const parent = requireTrainedRun(workspace, from)
   const priorVersionId = requirePrior(workspace, { dataset: parent.dataset, prior }).id

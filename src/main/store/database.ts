@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { UserError } from '@contract/errors'
@@ -15,6 +15,8 @@ export interface Store {
 const formatOf = (db: Database.Database): number => db.pragma('user_version', { simple: true }) as number
 
 export function openStore(folder: string, migrations = MIGRATIONS): Store {
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile())
+    throw new UserError('bad-workspace', `${folder} is a file. A workspace is a folder.`)
   mkdirSync(folder, { recursive: true })
   const db = new Database(join(folder, 'workspace.sqlite'), { timeout: BUSY_TIMEOUT_MS })
   if (formatOf(db) > migrations.length) {

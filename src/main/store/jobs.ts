@@ -14,11 +14,13 @@ const toJob = ({ notes, failure, ...row }: JobRow): Job => ({
   failure: failure ? (JSON.parse(failure) as Failure) : undefined
 })
 
-export function insertJob({ db }: Store, kind: Job['kind'], subject: string, input: unknown): number {
-  const insert = db.prepare(
-    "INSERT INTO jobs (kind, subject, input, status, owner_pid, created_at) VALUES (?, ?, ?, 'queued', ?, ?)"
-  )
-  return Number(insert.run(kind, subject, JSON.stringify(input), process.pid, now()).lastInsertRowid)
+export function insertJob(
+  { db }: Store,
+  job: Pick<Job, 'kind' | 'subject'> & { input: unknown; owner: string }
+): number {
+  const insert = db.prepare(`
+    INSERT INTO jobs (kind, subject, input, status, owner, created_at) VALUES (@kind, @subject, @input, 'queued', @owner, @now)`)
+  return Number(insert.run({ ...job, input: JSON.stringify(job.input), now: now() }).lastInsertRowid)
 }
 
 /** A job that has ended stays as it ended. */
@@ -47,6 +49,6 @@ export function recentJobs({ db }: Store): Job[] {
   return db.prepare<[], JobRow>(`${SELECT} ORDER BY id DESC LIMIT ${RECENT}`).all().map(toJob)
 }
 
-export function activeJobOwners({ db }: Store): { id: number; pid: number }[] {
-  return db.prepare<[], { id: number; pid: number }>(`SELECT id, owner_pid AS pid FROM jobs WHERE ${ACTIVE}`).all()
+export function activeJobOwners({ db }: Store): { id: number; owner: string }[] {
+  return db.prepare<[], { id: number; owner: string }>(`SELECT id, owner FROM jobs WHERE ${ACTIVE}`).all()
 }

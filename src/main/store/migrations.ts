@@ -96,7 +96,7 @@ export const MIGRATIONS: string[] = [
     subject TEXT NOT NULL,
     input TEXT NOT NULL,
     status TEXT NOT NULL,
-    owner_pid INTEGER NOT NULL,
+    owner TEXT NOT NULL,
     created_at TEXT NOT NULL,
     notes TEXT NOT NULL DEFAULT '[]',
     failure TEXT

@@ -26,6 +26,8 @@ export interface Problem {
   priorOn(day: number): GraphPrior
   /** The later days on which a dated belief takes hold. */
   priorChanges: number[]
+  /** [target]: where given, only the edges into the targets marked 1 are trained. */
+  movableTargets?: Float32Array
   /** Read by the model beside its parameters, and never trained. */
   fixed: { values: Arrays; shapes: Shapes }
 }
@@ -33,7 +35,6 @@ export interface Problem {
 function referencePrices({ prices, stocks, days }: Examples, train: Span): Float32Array {
   const trainingCells = range(stocks).flatMap((stock) => range(stock * days + train.start, stock * days + train.end))
   const cells = trainingCells.filter((cell) => prices.present[cell])
-  if (!cells.length) throw new UserError('empty-split', 'No stock has prices on two consecutive training days.')
   const random = Random.seeded(0)
   const sample = range(REFERENCE_DAYS).map(() => random.pick(cells) * prices.width)
   return Float32Array.from(sample.flatMap((at) => [...prices.values.subarray(at, at + prices.width)]))
@@ -63,6 +64,14 @@ export function defineProblem(
   const spans = spansOf(observations.market.days, split)
   const examples = buildExamples(observations, settings, spans.train)
   const { stocks, prices, moves } = examples
+  for (const [period, span] of Object.entries(spans) as [Period, Span][]) {
+    if (rowsIn(moves.present, examples, span).some((row) => row.includes(1))) continue
+    const days = `from ${split[period].from} to ${split[period].to}`
+    throw new UserError(
+      'empty-split',
+      `No stock has prices on two trading days in a row ${days}. Import more prices or choose other dates.`
+    )
+  }
   const model = createModel(settings, { stocks, priceWidth: prices.width, newsWidth: examples.news?.width ?? 0 })
   const priors = timeline(statements, observations.market, spans.train, settings)
 

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core'
-import { zipObject } from 'es-toolkit'
+import { mapValues, zipObject } from 'es-toolkit'
 import { ADAM_INPUTS, adamStep, momentShapes } from './adam'
 import { batchShapes, type Layout } from './batches'
 import type { Problem } from './problem'
@@ -36,7 +36,15 @@ export function stepProgram(problem: Problem): Program {
     state: { ...gradient.state, ...momentShapes(parameters) },
     run(inputs, state) {
       const { loss, misfit, ...gradients } = gradient.run(inputs, state).outputs
-      return { outputs: { loss, misfit }, state: adamStep(parameters, state, gradients, inputs) }
+      const limited = (movable: Float32Array) =>
+        mapValues(gradients, (gradient, name) =>
+          parameters.all[name].perEdge ? tf.mul(gradient, movable) : tf.zerosLike(gradient)
+        )
+      const { movableTargets } = problem
+      return {
+        outputs: { loss, misfit },
+        state: adamStep(parameters, state, movableTargets ? limited(movableTargets) : gradients, inputs)
+      }
     }
   }
 }

@@ -17,6 +17,10 @@ void attempt(() => editor.open())
 
 const current = computed(() => ({ ...draft, sources: sources.value, targets: targets.value, stance: stance.value }))
 const pairs = computed(() => pairsOf(current.value, stocks).length)
+const replaced = computed(() => {
+  if (draft.replaces || stance.value.belief === 'unknown') return 0
+  return editor.statements.length + pairs.value - applyDraft(editor.statements, current.value, stocks).statements.length
+})
 const groups = [
   { label: 'All stocks', value: ALL_STOCKS },
   ...[...new Set(stocks.flatMap(({ sector }) => sector ?? []))]
@@ -65,7 +69,11 @@ const save = () =>
       </div>
       <StanceFields v-model="stance" :lags="lags" />
       <div class="row">
-        <span class="grow faint">{{ counted(pairs, 'pair') }} of stocks</span>
+        <span class="grow faint"
+          >{{ counted(pairs, 'pair') }} of stocks{{
+            replaced ? `, replacing ${counted(replaced, 'statement')}` : ''
+          }}</span
+        >
         <NButton @click="emit('close')">Cancel</NButton>
         <NButton type="primary" attr-type="submit" :disabled="!pairs">Save</NButton>
       </div>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { useEventListener } from '@vueuse/core'
 import { NButton } from 'naive-ui'
 import { computed, ref, shallowRef } from 'vue'
 import { beliefMatrix } from '@charts/beliefs'
@@ -53,7 +54,10 @@ const [tab, stance, draft, training] = [
   shallowRef<Draft>(),
   ref(false)
 ]
-void attempt(() => editor.open())
+const reload = () => attempt(() => editor.open())
+// The command line may have imported a version meanwhile.
+useEventListener('focus', reload)
+void reload()
 
 const run = computed(() => (workspace.run?.status === 'trained' ? workspace.run : undefined))
 const lags = computed(() => run.value?.settings.lags ?? USUAL_LAGS)
@@ -84,6 +88,8 @@ function stateCell(column: number, row: number): void {
 async function retrain(): Promise<void> {
   training.value = true
   await attempt(async () => {
+    // Waits for edits that are still being saved.
+    await editor.open()
     const request = { run: freeName(`with ${editor.name}`.slice(0, 90), workspace.allRuns), prior: editor.name }
     // The current run stays in view until the new one has results.
     workspace.runName = run.value?.name ?? request.run

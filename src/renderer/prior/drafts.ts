@@ -54,7 +54,7 @@ export function pairsOf({ sources, targets }: Draft, stocks: Stock[]): { source:
   return pairs.length === 1 ? pairs : pairs.filter(({ source, target }) => source !== target)
 }
 
-/** The prior after the draft. A statement for every lag replaces those for single lags of the same pair and date. */
+/** The prior after the draft. A new statement for every lag replaces those for single lags of the same pair and date. */
 export function applyDraft(statements: Statement[], draft: Draft, stocks: Stock[]): Edit {
   const { belief, lag, confidence, from, note } = draft.stance
   const pairs = pairsOf(draft, stocks)
@@ -63,7 +63,7 @@ export function applyDraft(statements: Statement[], draft: Draft, stocks: Stock[
   const isReplaced = (old: Statement) =>
     (draft.replaces !== undefined && statementKey(old) === statementKey(draft.replaces)) ||
     (named.has(pairKey(old)) &&
-      (lag === null || old.lag === lag) &&
+      (old.lag === lag || (lag === null && !draft.replaces)) &&
       (old.from === from || (belief === 'unknown' && !from && !draft.replaces)))
   const kept = statements.filter((old) => !isReplaced(old))
 
@@ -84,5 +84,6 @@ export function applyDraft(statements: Statement[], draft: Draft, stocks: Stock[
     added.length === 1
       ? describeStatement({ ...added[0], note: '' })
       : `${ends}: ${counted(added.length, 'edge')} ${belief}`
-  return { statements: [...kept, ...added], change }
+  const replaced = statements.length - kept.length - Number(draft.replaces !== undefined)
+  return { statements: [...kept, ...added], change: replaced > 0 ? `${change}, replacing ${replaced}` : change }
 }

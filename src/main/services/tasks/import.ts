@@ -15,7 +15,11 @@ export function importFiles({ dataset, paths, ...stated }: ImportRequest, contex
   const { store } = context
   const benchmark = stated.benchmark ?? findDataset(store, dataset)?.benchmark ?? undefined
   const facts = benchmark && BENCHMARKS[benchmark]
-  const options = { ...stated, timezone: stated.timezone ?? facts?.timezone }
+  const options = {
+    ...stated,
+    timezone: stated.timezone ?? facts?.timezone,
+    exchange: stated.exchange ?? facts?.exchange
+  }
   const notes = new Notes()
   const began = performance.now()
   const delivery = readDelivery(paths, options, notes, (read) => {

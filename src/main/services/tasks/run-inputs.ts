@@ -1,3 +1,4 @@
+import type { Statement } from '@contract/priors'
 import type { Market } from '../../market/market'
 import type { Store } from '../../store/database'
 import { readStatements } from '../../store/priors'
@@ -22,11 +23,14 @@ export function observationsOf(
   return { market, news }
 }
 
+export const priorOf = (store: Store, { priorVersionId }: StoredRun): Statement[] =>
+  priorVersionId === null ? [] : readStatements(store, priorVersionId)
+
 /** The data, scores and prior exactly as the run first saw them. */
 export function inputsOf(store: Store, run: StoredRun) {
   const data = marketData(store, { id: run.datasetId, version: run.dataVersion })
   return {
     observations: observationsOf(data, data.market, run.scorerId, run.scoreRevision),
-    prior: run.priorVersionId === null ? [] : readStatements(store, run.priorVersionId)
+    prior: priorOf(store, run)
   }
 }

@@ -4,16 +4,19 @@ import { UserError } from '@contract/errors'
 import { resultsOf } from '../../discovery/run-results'
 import { cpuEngine } from '../../engine/cpu'
 import { Random } from '../../market/random'
+import { graphPrior } from '../../model/graph-prior'
+import type { Store } from '../../store/database'
 import { RunFiles } from '../../store/run-files'
-import { finishMember, listMembers, markTrained, saveEpoch } from '../../store/runs'
+import { finishMember, listMembers, markTrained, saveEpoch, type StoredRun } from '../../store/runs'
 import { createForecaster } from '../../training/forecaster'
 import { problemFor } from '../../training/members'
 import { defineProblem, type Problem } from '../../training/problem'
 import { stepProgram } from '../../training/programs'
+import { limitToEdit } from '../../training/retraining'
 import { freshCheckpoint, trainMember, type Observer } from '../../training/trainer'
 import { requireRun } from '../runs'
 import type { TaskContext } from './context'
-import { inputsOf } from './run-inputs'
+import { inputsOf, priorOf } from './run-inputs'
 
 /** The weights, their gradients and Adam's moments, old and new, and the engine's working copies. */
 const BYTES_PER_PARAMETER = 80
@@ -24,6 +27,17 @@ function checkMemory({ model }: Problem): void {
   if (needed < present) return
   const sizes = `about ${needed.toFixed(1)} GB of memory and this computer has ${present.toFixed(1)}`
   throw new UserError('too-large', `This model needs ${sizes}. Use the default preset or fewer stocks.`)
+}
+
+function problemOf(store: Store, run: StoredRun): Problem {
+  const { observations, prior } = inputsOf(store, run)
+  const problem = defineProblem(observations, prior, run.split, run.settings)
+  if (run.parent === null) return problem
+  const tickers = observations.market.stocks.map(({ ticker }) => ticker)
+  return limitToEdit(
+    problem,
+    graphPrior(priorOf(store, requireRun(store, run.parent)), run.split.train.to, tickers, run.settings)
+  )
 }
 
 /** Saves often enough to lose little, and seldom enough that saving takes a twentieth of the time at most. */
@@ -43,8 +57,7 @@ export async function train(input: { run: string }, context: TaskContext): Promi
   const began = performance.now()
   context.report({ stage: 'Preparing the data', fraction: 0 })
   const run = requireRun(store, input.run)
-  const { observations, prior } = inputsOf(store, run)
-  const problem = defineProblem(observations, prior, run.split, run.settings)
+  const problem = problemOf(store, run)
   checkMemory(problem)
 
   const files = new RunFiles(store, run.id)
