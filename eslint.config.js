@@ -6,7 +6,7 @@ import globals from 'globals'
 import typescript from 'typescript-eslint'
 
 const ENTRY_POINTS = ['desktop', 'cli', 'workers']
-const INFRASTRUCTURE = ['store', 'importing', 'engine']
+const INFRASTRUCTURE = ['store', 'importing', 'scoring', 'engine']
 const MATHEMATICS = ['market', 'model', 'training', 'discovery', 'evaluation', 'portfolio']
 
 const inFolders = (names) => ({
@@ -21,7 +21,7 @@ const layer = (files, ...patterns) => ({ files, rules: { 'no-restricted-imports'
 const main = (folders) => folders.map((folder) => `src/main/${folder}/**`)
 
 export default defineConfig(
-  { ignores: ['out', 'test-results', '.venv'] },
+  { ignores: ['out', 'test-results', '.venv', '.models'] },
   js.configs.recommended,
   { files: ['**/*.{ts,vue}'], extends: [typescript.configs.recommended] },
   {

@@ -1,12 +1,20 @@
-// npm run bench [-- step discovery commands window]
+// npm run bench [-- step discovery scoring agreement commands window]
 import { availableParallelism, cpus } from 'node:os'
 import { commands } from './commands.ts'
 import { discovery } from './discovery.ts'
 import { Sandbox } from './harness.ts'
+import { agreement, scoring } from './scoring.ts'
 import { step } from './step.ts'
 import { window } from './window.ts'
 
-const SUITES: Record<string, (sandbox: Sandbox) => void | Promise<void>> = { step, discovery, commands, window }
+const SUITES: Record<string, (sandbox: Sandbox) => void | Promise<void>> = {
+  step,
+  discovery,
+  scoring,
+  agreement,
+  commands,
+  window
+}
 
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores`)
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES)) {

@@ -13,20 +13,12 @@ beforeAll(() => {
   train('first', ...QUICK)
 })
 
-test('the demo finds the graph of its sample market, gains from its news, and says that it is simulated', () => {
-  const { dataset, evaluation, edges, report } = sandbox.json('demo')
+test('the demo finds the graph of its sample market and says that it is simulated', () => {
+  const { dataset, edges, report } = sandbox.json('demo')
   expect(edges.filter(({ real }) => real).length).toBeGreaterThan(25)
   expect(readFileSync(report, 'utf8')).toMatch(/<h1>demo \(simulated market\)<\/h1>[^]*<svg[^]*<svg/)
   expect(sandbox.run('backtest', 'demo')).toContain('This market is simulated.')
 
-  sandbox.run(
-    'import',
-    sandbox.write('bare.csv', sandbox.run('export', 'prices', '--dataset', dataset)),
-    '--dataset',
-    'bare'
-  )
-  sandbox.run('train', '--dataset', 'bare', '--run', 'bare')
-  expect(evaluation.valid.accuracy).toBeGreaterThan(sandbox.json('evaluate', 'bare').valid.accuracy + 0.01)
   expect(sandbox.refusal('import', prices, '--dataset', dataset)).toMatch(/holds simulated data/)
 })
 

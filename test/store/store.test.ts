@@ -7,12 +7,12 @@ import { MarketData } from '../../src/main/services/market-data'
 import { priorContent, savePrior } from '../../src/main/services/priors'
 import { openStore } from '../../src/main/store/database'
 import { MIGRATIONS } from '../../src/main/store/migrations'
-import { latestRevision, saveScorer } from '../../src/main/store/news'
+import { latestRevision, saveScorer } from '../../src/main/store/scores'
 import { barOn, stated } from '../support/markets'
 import { useSandbox } from '../support/sandbox'
 
 const sandbox = useSandbox()
-const FIVE = { key: 'five', label: 'Five scores', width: 5 }
+const FIVE = { kind: 'imported', label: 'Five scores', width: 5, provenance: {} }
 
 function deliver(store, { bars = [], features, scorer = FIVE, exchange }) {
   const news = features
@@ -58,7 +58,7 @@ describe('the format', () => {
 
 test('every version of prices, exchanges and features can be read again', () => {
   const store = openStore(sandbox.path('versions'))
-  const embedding = { key: 'embedding', label: 'An embedding', width: 3 }
+  const embedding = { kind: 'embedding', label: 'An embedding', width: 3, provenance: {} }
   deliver(store, {
     bars: [barOn('2024-03-04', { close: 1 }), barOn('2024-03-05', { close: 2 })],
     features: [1, 0, 1, 1, 1]

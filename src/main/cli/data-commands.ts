@@ -6,7 +6,7 @@ import { startImport } from '../services/datasets'
 import { requireDataset } from '../services/market-data'
 import { newsTable, priceTable } from '../services/tables'
 import { listDatasets } from '../store/datasets'
-import { choice, withSpellingOptions } from './options'
+import { choice, toNumber, withSpellingOptions } from './options'
 import { Session } from './session'
 
 export function addDataCommands(program: Command): void {
@@ -50,11 +50,12 @@ export function addDataCommands(program: Command): void {
     .description("print a data set's prices, news or scores as CSV")
     .addArgument(new Argument('<what>').choices(['prices', 'news', 'scores']))
     .requiredOption('--dataset <name>')
-    .action(async (what: string, { dataset }: { dataset: string }, command: Command) => {
+    .option('--scorer <id>', 'whose scores, by its id in `scorers`', toNumber)
+    .action(async (what: string, query: { dataset: string; scorer?: number }, command: Command) => {
       const session = new Session(command)
       const { workspace } = session
       await session.table(
-        what === 'prices' ? priceTable(workspace, dataset) : newsTable(workspace, dataset, what === 'scores')
+        what === 'prices' ? priceTable(workspace, query.dataset) : newsTable(workspace, query, what === 'scores')
       )
     })
 }

@@ -8,6 +8,7 @@ import { flagOf } from './options'
 import { addPriorCommands } from './prior-commands'
 import { addResultCommands } from './result-commands'
 import { addRunCommands } from './run-commands'
+import { addScoreCommands } from './score-commands'
 import { printable } from './session'
 
 const program = new Command('causalstock')
@@ -20,6 +21,7 @@ const program = new Command('causalstock')
 for (const addCommands of [
   addDemoCommand,
   addDataCommands,
+  addScoreCommands,
   addRunCommands,
   addResultCommands,
   addGraphCommands,

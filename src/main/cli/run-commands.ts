@@ -16,9 +16,9 @@ function collectSetting(text: string, settings: object = {}): object {
 }
 
 async function printWhenTrained(session: Session, job: Job): Promise<void> {
-  const { notes } = await session.wait(job)
-  for (const note of notes) session.note(note)
+  await session.wait(job)
   const run = runSchema.parse(requireRun(session.workspace, job.subject))
+  for (const warning of run.warnings) session.note(warning)
   session.summary(run, [describeRun(run), describeSplit(run)])
 }
 
@@ -30,6 +30,9 @@ export function addRunCommands(program: Command): void {
     .requiredOption('--run <name>', 'a name for the result')
     .addOption(new Option('--preset <name>').choices(preset.options))
     .option('--prior <name>', 'a prior graph of this data set')
+    .option('--scorer <id>', 'whose news features to use, by its id in `scorers`, or none', (text) =>
+      text === 'none' ? text : toNumber(text)
+    )
     .option('--seed <n>', 'the same seed gives the same result (default: 1)', toNumber)
     .option('--epochs <n>', 'the most epochs to train', toNumber)
     .option('--engine <name>', 'auto or cpu')

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { dataset, importRequest, newsItem, priceHistory, stockCoverage } from './datasets'
+import { dataset, importRequest, priceHistory, stockCoverage } from './datasets'
 import type { Failure } from './errors'
 import { exportRequest } from './exports'
 import {
@@ -16,6 +16,19 @@ import { job, type Job } from './jobs'
 import { priorContent, priorEdit, priorName, priorVersion } from './priors'
 import { backtest, backtestRequest, evaluation, forecastRequest, forecasts, scores } from './results'
 import { epoch, retrainRequest, run, trainRequest } from './runs'
+import {
+  catalogueModel,
+  correction,
+  datasetScorer,
+  distributions,
+  estimate,
+  listedItem,
+  newsQuery,
+  scoreRequest,
+  scorerSpec,
+  sentimentSeries,
+  trial
+} from './scoring'
 import { id, name } from './values'
 
 const nothing = z.undefined()
@@ -45,11 +58,21 @@ export const calls = {
   'datasets.createSample': call(nothing, job),
   'datasets.stocks': call(ofDataset, z.array(stockCoverage)),
   'datasets.prices': call(ofStock, priceHistory),
-  'datasets.news': call(
-    ofStock.extend({ page: z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) }) }),
-    z.array(newsItem)
-  ),
   'datasets.exchanges': call(nothing, z.array(z.string())),
+
+  'news.list': call(newsQuery.required({ page: true }), z.array(listedItem)),
+  'news.distributions': call(newsQuery, distributions),
+  'news.sentiment': call(newsQuery.required({ ticker: true }), sentimentSeries),
+  'news.correct': call(correction, done),
+
+  'scoring.scorers': call(ofDataset, z.array(datasetScorer)),
+  'scoring.lastUsed': call(nothing, scorerSpec.nullable()),
+  'scoring.estimate': call(scoreRequest, estimate),
+  'scoring.start': call(scoreRequest, job),
+  'scoring.try': call(trial, z.object({ label: z.string(), scores: z.array(z.number()) })),
+  'scoring.saveKey': call(z.object({ url: z.url(), key: z.string().trim() }), done),
+  'models.list': call(nothing, z.array(catalogueModel)),
+  'models.download': call(z.object({ key: z.string() }), job),
 
   'priors.list': call(ofDataset, z.array(priorVersion)),
   'priors.history': call(priorName, z.array(priorVersion)),

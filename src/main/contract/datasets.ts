@@ -33,6 +33,7 @@ export const dataset = z.object({
   range: dateRange.nullable(),
   prices: z.int(),
   news: z.int(),
+  /** By the scorer that has got furthest. */
   scoredNews: z.int()
 })
 export type Dataset = z.infer<typeof dataset>

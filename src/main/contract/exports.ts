@@ -2,10 +2,10 @@ import { z } from 'zod'
 import { graphRequest } from './graphs'
 import { priorName } from './priors'
 import { forecastRequest } from './results'
-import { name } from './values'
+import { id, name } from './values'
 
 export const exportRequest = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['prices', 'news']), dataset: name }),
+  z.object({ kind: z.enum(['prices', 'news']), dataset: name, scorer: id.optional() }),
   graphRequest.extend({ kind: z.enum(['graph', 'graphml']) }),
   forecastRequest.extend({ kind: z.literal('forecast') }),
   priorName.extend({ kind: z.literal('prior') }),

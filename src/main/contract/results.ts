@@ -23,7 +23,8 @@ export const evaluation = z.object({
   test: scores,
   /** For a benchmark data set, the test days with every move counted. */
   testWithoutBand: scores.optional(),
-  verdict: z.string()
+  verdict: z.string(),
+  warnings: z.array(z.string())
 })
 export type Evaluation = z.infer<typeof evaluation>
 

@@ -9,6 +9,8 @@ export const trainRequest = z.object({
   run: name,
   preset: preset.default('default'),
   prior: name.optional(),
+  /** The id of one of the data set's scorers, or `none` for prices only. */
+  scorer: id.or(z.literal('none')).optional(),
   seed: z
     .int()
     .min(0)
@@ -45,6 +47,8 @@ export const run = z.object({
   prior: z.object({ name, version: id }).nullable(),
   /** The run that this one was retrained from, while that exists. */
   parent: name.nullable(),
+  /** What may make its results look better or worse than they are. */
+  warnings: z.array(z.string()),
   preset,
   settings,
   seed: z.int(),

@@ -1,8 +1,9 @@
-import type { Dataset } from './datasets'
+import { SCORE_NAMES, type Dataset } from './datasets'
 import type { Comparison, GraphOverview } from './graphs'
 import type { Backtest, Evaluation, Performance, Scores } from './results'
 import type { Run } from './runs'
-import { between, counted, describeEdge, duration, fixed, grouped, percent, period } from './wording'
+import type { DatasetScorer, Estimate, ScorerFacts } from './scoring'
+import { between, counted, describeEdge, duration, fixed, gigabytes, grouped, percent, period } from './wording'
 
 /** Results as lines of text, for the terminal and for reports. */
 
@@ -34,11 +35,12 @@ function describeScores(title: string, scores: Scores): string[] {
   ]
 }
 
-export function describeEvaluation({ band, test, testWithoutBand, verdict }: Evaluation): string[] {
+export function describeEvaluation({ band, test, testWithoutBand, verdict, warnings }: Evaluation): string[] {
   return [
     ...describeScores(band ? 'Test, without moves from −0.5% to +0.55%' : 'Test', test),
     ...(testWithoutBand ? describeScores('Test, every move', testWithoutBand) : []),
-    verdict
+    verdict,
+    ...warnings
   ]
 }
 
@@ -79,4 +81,20 @@ export function describeComparison({ before, after, caveat, edges, beliefs }: Co
     `The data contradict ${contradicted.length} of ${counted(beliefs.length, 'belief')}.`,
     ...contradicted.slice(0, SHOWN).map((stated) => `  ${stated.belief}: ${describeEdge(stated)}`)
   ]
+}
+
+export function describeAgreement({ items, correlations }: NonNullable<ScorerFacts['agreement']>): string {
+  const each = SCORE_NAMES.map((name, index) => `${name} ${fixed(correlations[index], 2)}`)
+  return `Its correlation with its teacher, on ${counted(items, 'headline')} held out: ${each.join(', ')}.`
+}
+
+export function describeScorer({ label, scored, agreement, warning }: DatasetScorer): string {
+  return [`${label}, ${counted(scored, 'headline')}.`, agreement && describeAgreement(agreement), warning]
+    .filter(Boolean)
+    .join(' ')
+}
+
+export function describeEstimate({ items, seconds, memoryBytes, device }: Estimate): string {
+  if (!items) return 'This scorer has scored every headline.'
+  return `${counted(items, 'headline')} to score: about ${duration(seconds)} on ${device}${memoryBytes ? `, with ${gigabytes(memoryBytes)} of memory` : ''}.`
 }

@@ -3,7 +3,7 @@ import type { Handlers } from '@contract/calls'
 import type { ExportRequest } from '@contract/exports'
 import { influenceOf } from '../discovery/influence'
 import { EXCHANGES } from '../market/sessions'
-import { listCoverage, listNews, priceHistory, startImport, startSample } from '../services/datasets'
+import { listCoverage, priceHistory, startImport, startSample } from '../services/datasets'
 import { evaluateRun, scorePeriod } from '../services/evaluations'
 import { exportTo } from '../services/exports'
 import { forecast } from '../services/forecasts'
@@ -16,11 +16,13 @@ import type { Workspace } from '../services/workspace'
 import { listDatasets } from '../store/datasets'
 import { findRun, listEpochs, listRuns } from '../store/runs'
 import type { FileDialogs } from './dialogs'
+import { createNewsHandlers } from './news-handlers'
 
 const EXTENSIONS: Partial<Record<ExportRequest['kind'], string>> = { graphml: 'graphml', report: 'html' }
 
 export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Handlers {
   return {
+    ...createNewsHandlers(workspace, dialogs),
     'files.choose': (kind) => dialogs.choose(kind),
     'files.export': (request) => {
       const subject = 'run' in request ? request.run : 'prior' in request ? request.prior : request.dataset
@@ -41,7 +43,6 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Hand
     'datasets.createSample': () => startSample(workspace),
     'datasets.stocks': ({ dataset }) => listCoverage(workspace, dataset),
     'datasets.prices': ({ dataset, ticker }) => priceHistory(workspace, dataset, ticker),
-    'datasets.news': ({ dataset, ...filter }) => listNews(workspace, dataset, filter).toArray(),
     'datasets.exchanges': () => Object.keys(EXCHANGES),
 
     'priors.list': ({ dataset }) => priorsOf(workspace, dataset),

@@ -2,19 +2,14 @@ import { availableParallelism } from 'node:os'
 import { mapValues, sumBy } from 'es-toolkit'
 import { sizeOf, type Arrays, type Engine, type Executable, type Program } from '../training/program'
 import { outputName, toOnnx, updateName } from './onnx'
+import { loadOnnxRuntime } from './onnx-runtime'
 import { record } from './recorder'
 
 /** For a graph that computes fewer values than this, waking threads costs more than they save. */
 const WORTH_THREADS = 5e7
 
-async function loadRuntime() {
-  // Read once, as the library loads. Left alone, ONNX Runtime reports its use to Microsoft.
-  process.env.ORT_DISABLE_TELEMETRY = '1'
-  return import('onnxruntime-node')
-}
-
 async function compile(program: Program): Promise<Executable> {
-  const { InferenceSession, Tensor } = await loadRuntime()
+  const { InferenceSession, Tensor } = await loadOnnxRuntime()
   const graph = record(program)
   const values = sumBy(graph.nodes, ({ shape }) => sizeOf(shape))
   const session = await InferenceSession.create(toOnnx(graph), {

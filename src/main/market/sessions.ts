@@ -12,6 +12,12 @@ export interface Publication {
   timeKnown: boolean
 }
 
+/** A moment in UTC, or only a date where the time of day is unknown. */
+export function publicationText({ publishedAt, timeKnown }: Publication): string {
+  const moment = new Date(publishedAt).toISOString().replace('.000', '')
+  return timeKnown ? moment : moment.slice(0, 10)
+}
+
 /** The exchange that a suffix such as the .L of BP.L names. */
 export function exchangeOfTicker(ticker: string): string | undefined {
   const suffix = /\.([A-Z]+)$/.exec(ticker)?.[1] ?? ''

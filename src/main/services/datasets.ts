@@ -1,12 +1,10 @@
 import { resolve } from 'node:path'
-import type { ImportRequest, NewsItem, PriceHistory, StockCoverage } from '@contract/datasets'
-import { UserError } from '@contract/errors'
+import type { ImportRequest, PriceHistory, StockCoverage } from '@contract/datasets'
 import type { Job } from '@contract/jobs'
 import { columnOf, PRICE_FIELDS, type PriceField } from '../market/bars'
 import { rangeOf, toIsoDate } from '../market/days'
 import type { Store } from '../store/database'
-import { countNews, leadingScores, type NewsFilter } from '../store/news'
-import { float32 } from './csv'
+import { countNews } from '../store/news'
 import { marketData, requireDataset, type MarketData } from './market-data'
 import type { Workspace } from './workspace'
 
@@ -22,12 +20,6 @@ export function startSample({ jobs }: Workspace): Job {
 
 const latest = (store: Store, dataset: string): MarketData => marketData(store, requireDataset(store, dataset))
 
-function indexOfStock({ stocks }: MarketData, ticker: string): number {
-  const index = stocks.findIndex((stock) => stock.ticker === ticker)
-  if (index < 0) throw new UserError('unknown-ticker', `The data set has no stock ${ticker}.`)
-  return index
-}
-
 export function listCoverage(store: Store, dataset: string): StockCoverage[] {
   const { stocks, series, version } = latest(store, dataset)
   const news = countNews(store, version)
@@ -39,26 +31,7 @@ export function listCoverage(store: Store, dataset: string): StockCoverage[] {
 
 export function priceHistory(store: Store, dataset: string, ticker: string): PriceHistory {
   const data = latest(store, dataset)
-  const series = data.series[indexOfStock(data, ticker)]
+  const series = data.series[data.indexOf(ticker)]
   const columns = Object.fromEntries(PRICE_FIELDS.map((field) => [field, columnOf(series, field)]))
   return { dates: Array.from(columnOf(series, 'day'), toIsoDate), ...(columns as Record<PriceField, Float64Array>) }
-}
-
-export function listNews(
-  store: Store,
-  dataset: string,
-  { ticker, ...filter }: Omit<NewsFilter, 'stockId'> & { ticker?: string }
-): IteratorObject<NewsItem> {
-  const data = latest(store, dataset)
-  const stockId = ticker === undefined ? undefined : data.stocks[indexOfStock(data, ticker)].id
-  return data.news(leadingScores(store, data.version), { ...filter, stockId }).map((item) => {
-    const moment = new Date(item.publishedAt).toISOString().replace('.000', '')
-    return {
-      published: item.timeKnown ? moment : moment.slice(0, 10),
-      ticker: item.ticker,
-      headline: item.headline,
-      session: toIsoDate(item.session),
-      scores: item.features && Array.from(item.features, float32)
-    }
-  })
 }

@@ -1,6 +1,7 @@
-import { isEqual, omit, sum, union } from 'es-toolkit'
+import { isEqual, omit, sum, union, uniqBy } from 'es-toolkit'
 import type { Benchmark } from '@contract/datasets'
 import { UserError } from '@contract/errors'
+import type { ScorerFacts } from '@contract/scoring'
 import { counted, grouped } from '@contract/wording'
 import type { Notes } from '../importing/notes'
 import { lengthOf, toSeries } from '../market/bars'
@@ -11,7 +12,8 @@ import { changedBars } from '../market/restatement'
 import { DEFAULT_EXCHANGE, exchangeOfTicker } from '../market/sessions'
 import type { Store } from '../store/database'
 import { findDataset, insertDataset, insertVersion, type DataVersion, type Totals } from '../store/datasets'
-import { countNews, leadingScores, newsWriter, saveScorer, type Scorer } from '../store/news'
+import { countNews, newsWriter } from '../store/news'
+import { saveFeatures, saveScorer } from '../store/scores'
 import { insertPriceLayer, listStocks, readSeries, saveStock, type StoredStock } from '../store/stocks'
 import { MarketData } from './market-data'
 
@@ -19,7 +21,7 @@ interface Terms {
   dataset: string
   simulated: boolean
   /** What gave the scores that the headlines bring. */
-  scorer: Scorer
+  scorer: ScorerFacts
   benchmark?: Benchmark
   /** The user's word on stocks whose ticker names no exchange; it also corrects an earlier import's. */
   exchange?: string
@@ -64,8 +66,7 @@ function totalsOf(store: Store, version: DataVersion, notes: Notes): Totals {
     days: days.length,
     range: rangeOf(days),
     prices: sum(series.map(lengthOf)),
-    news: sum([...news.values()]),
-    scoredNews: leadingScores(store, version).count
+    news: sum([...news.values()])
   }
 }
 
@@ -92,13 +93,20 @@ export function addDelivery(store: Store, delivery: Delivery, terms: Terms, note
     if (bars.length) insertPriceLayer(store, stocks.idOf(ticker), version.version, toSeries(bars))
     added.prices += bars.length
   }
-  const write = newsWriter(store, version.version, saveScorer(store, terms.scorer))
-  for (const item of delivery.news) {
-    const outcome = write(stocks.idOf(item.ticker), item)
-    if (!outcome.added) notes.add('Headlines that repeat one of the same stock and moment, kept once', item.ticker)
-    added.headlines += Number(outcome.added)
-    added.scores += Number(outcome.scored)
-  }
+  const write = newsWriter(store, version)
+  const scored = delivery.news.flatMap((item) => {
+    const { id, added: isNew } = write(stocks.idOf(item.ticker), item)
+    if (!isNew) notes.add('Headlines that repeat one of the same stock and moment, kept once', item.ticker)
+    added.headlines += Number(isNew)
+    return item.features ? { id, features: item.features } : []
+  })
+  if (scored.length)
+    added.scores = saveFeatures(
+      store,
+      version.id,
+      saveScorer(store, terms.scorer),
+      uniqBy(scored, ({ id }) => id)
+    )
 
   const benchmark = terms.benchmark ?? before?.benchmark ?? null
   const unchanged = !stocks.changed && !sum(Object.values(added)) && benchmark === before?.benchmark

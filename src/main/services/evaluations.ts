@@ -20,6 +20,7 @@ export function evaluateRun(store: Store, name: string): Evaluation {
     valid: scorePeriod(opened, 'valid'),
     test,
     testWithoutBand: dataset.benchmark ? scoreForecasts(market, results.rise, run.split.test) : undefined,
-    verdict: verdictOn(test)
+    verdict: verdictOn(test),
+    warnings: run.warnings
   }
 }

@@ -10,29 +10,41 @@ import { runInWorker, WORKER_DIED } from './worker-process'
 interface Entry {
   controller: AbortController
   progress?: Progress
+  key?: string
   /** Takes back what was prepared for a job that fails or is cancelled. */
   undo?: () => void
 }
 
-/** Runs this process's jobs one at a time, each in a worker, and lists those of every process on the workspace. */
+/**
+ * Runs this process's jobs in turn, each in a worker, and lists those of every process on the workspace. Scoring and
+ * downloads can take days, so each has a lane of its own.
+ */
 export class JobQueue extends EventEmitter<{ change: [Job] }> {
   private readonly own = new Map<number, Entry>()
   private owner?: string
-  private tail = Promise.resolve()
+  private readonly lanes = new Map<string, Promise<void>>()
 
   constructor(private readonly store: Store) {
     super()
     this.markOrphans()
   }
 
-  submit<Kind extends Job['kind']>(kind: Kind, subject: string, input: TaskInput<Kind>, undo?: () => void): Job {
+  submit<Kind extends Job['kind']>(
+    kind: Kind,
+    subject: string,
+    input: TaskInput<Kind>,
+    extras: Pick<Entry, 'undo' | 'key'> = {}
+  ): Job {
     const id = insertJob(this.store, { kind, subject, input, owner: (this.owner ??= becomeOwner(this.store)) })
-    const entry: Entry = { controller: new AbortController(), undo }
+    const entry: Entry = { controller: new AbortController(), ...extras }
     this.own.set(id, entry)
     const job = this.announce(id)
-    this.tail = this.tail
-      .then(() => this.run(id, kind, input, entry))
-      .catch((error: unknown) => this.abandon(job, error))
+    const lane = kind === 'score' || kind === 'download' ? kind : 'rest'
+    const ready = this.lanes.get(lane) ?? Promise.resolve()
+    this.lanes.set(
+      lane,
+      ready.then(() => this.run(id, kind, input, entry)).catch((error: unknown) => this.abandon(job, error))
+    )
     return job
   }
 
@@ -76,7 +88,10 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
     try {
       setJobStatus(this.store, id, 'running')
       this.announce(id)
-      await runInWorker({ task, input, workspace: this.store.folder, jobId: id }, { signal, onProgress })
+      await runInWorker(
+        { task, input, workspace: this.store.folder, jobId: id, key: entry.key },
+        { signal, onProgress }
+      )
       this.end(id, 'succeeded')
     } catch (error) {
       const failure = toFailure(error)

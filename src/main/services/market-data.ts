@@ -1,10 +1,13 @@
 import { omit } from 'es-toolkit'
 import type { Dataset } from '@contract/datasets'
 import { UserError } from '@contract/errors'
+import type { Split } from '@contract/runs'
 import { lengthOf } from '../market/bars'
+import { BENCHMARKS } from '../market/benchmarks'
 import type { Day } from '../market/days'
-import { buildMarket, calendarsOf, type Market } from '../market/market'
+import { buildMarket, calendarsOf, tradingDays, type Market } from '../market/market'
 import { sessionFinder } from '../market/sessions'
+import { splitDays, type SplitDates } from '../market/split'
 import type { Store } from '../store/database'
 import { findDataset, listDatasets, type DataVersion } from '../store/datasets'
 import { readNews, type NewsFilter, type ScoreVersion, type StoredItem } from '../store/news'
@@ -23,8 +26,8 @@ export class MarketData {
   /** With or without prices, in ticker order. */
   readonly stocks: StoredStock[]
   readonly series: Float64Array[]
+  private sessions?: Map<string, ReturnType<typeof sessionFinder>>
   private built?: Market
-  private calendars?: Map<string, Day[]>
 
   constructor(
     private readonly store: Store,
@@ -41,9 +44,14 @@ export class MarketData {
     ))
   }
 
+  indexOf(ticker: string): number {
+    const index = this.stocks.findIndex((stock) => stock.ticker === ticker)
+    if (index < 0) throw new UserError('unknown-ticker', `The data set has no stock ${ticker}.`)
+    return index
+  }
+
   marketOf(tickers: string[]): Market {
-    const indexOf = new Map(this.stocks.map(({ ticker }, index) => [ticker, index]))
-    const chosen = tickers.map((ticker) => indexOf.get(ticker) as number)
+    const chosen = tickers.map((ticker) => this.indexOf(ticker))
     return buildMarket(
       chosen.map((index) => omit(this.stocks[index], ['id'])),
       chosen.map((index) => this.series[index])
@@ -51,8 +59,9 @@ export class MarketData {
   }
 
   *news(scores: ScoreVersion, filter?: NewsFilter): Generator<StoredItem & { ticker: string; session: Day }> {
-    this.calendars ??= calendarsOf(this.stocks, this.series)
-    const finders = new Map([...this.calendars].map(([exchange, days]) => [exchange, sessionFinder(exchange, days)]))
+    const finders = (this.sessions ??= new Map(
+      [...calendarsOf(this.stocks, this.series)].map(([exchange, days]) => [exchange, sessionFinder(exchange, days)])
+    ))
     const stocks = new Map(this.stocks.map((stock) => [stock.id, stock]))
     for (const item of readNews(this.store, this.version, scores, filter)) {
       const { ticker, exchange } = stocks.get(item.stockId) as StoredStock
@@ -70,4 +79,10 @@ export function marketData(store: Store, { id, version }: DataVersion): MarketDa
     last?.version.id === id && last.version.version === version ? last : new MarketData(store, { id, version })
   lastRead.set(store.db, data)
   return data
+}
+
+/** At the dates given, or else the benchmark's, or else 80/10/10. */
+export function splitOf(store: Store, dataset: Dataset, dates: SplitDates = {}): Split {
+  const usual = dataset.benchmark ? BENCHMARKS[dataset.benchmark].dates : {}
+  return splitDays(tradingDays(marketData(store, dataset).series), dates.validFrom || dates.testFrom ? dates : usual)
 }

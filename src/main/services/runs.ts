@@ -1,18 +1,19 @@
+import type { Dataset } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
-import type { RetrainRequest, TrainRequest } from '@contract/runs'
+import type { RetrainRequest, Split, TrainRequest } from '@contract/runs'
 import { settings as settingsSchema } from '@contract/settings'
 import { BENCHMARKS } from '../market/benchmarks'
-import { tradingDays } from '../market/market'
-import { splitDays } from '../market/split'
 import { PRESETS } from '../model/presets'
 import { transaction, type Store } from '../store/database'
-import { leadingScores } from '../store/news'
+import { readNews } from '../store/news'
 import { RunFiles } from '../store/run-files'
 import { assignJob, deleteRunRow, findRun, insertRun, listRuns, type NewRun, type StoredRun } from '../store/runs'
+import { latestRevision } from '../store/scores'
 import { planMembers } from '../training/members'
-import { marketData, requireDataset } from './market-data'
+import { requireDataset, splitOf } from './market-data'
 import { requirePrior } from './priors'
+import { coverageWarning, hindsightWarning, rankedScorers, requireScorer } from './scorers'
 import type { Workspace } from './workspace'
 
 /** Trained weights need only settle to the edited prior. */
@@ -34,23 +35,54 @@ export function requireTrainedRun(store: Store, name: string): StoredRun {
   throw new UserError('not-trained', `The run "${name}" ${state}`)
 }
 
+function newsFor(
+  store: Store,
+  dataset: Dataset,
+  { train, test }: Split,
+  choice: TrainRequest['scorer']
+): Pick<NewRun, 'scorerId' | 'scoreRevision' | 'warnings'> {
+  const scoreRevision = latestRevision(store)
+  const candidates =
+    choice === 'none' ? [] : choice ? [requireScorer(store, dataset, choice)] : rankedScorers(store, dataset)
+  // News that begins only after training would pass through an encoder that never learned.
+  const inTraining = {
+    since: Date.parse(train.from),
+    before: Date.parse(train.to),
+    scored: true,
+    page: { offset: 0, limit: 1 }
+  }
+  const scorer = candidates.find(
+    ({ id }) => readNews(store, dataset, { scorerId: id, revision: scoreRevision }, inTraining).toArray().length
+  )
+  if (!scorer) {
+    const warnings = candidates.length
+      ? ['No headline of the training days is scored, so the run uses prices only.']
+      : []
+    return { scorerId: null, scoreRevision, warnings }
+  }
+  if (scorer.fittedUntil && scorer.fittedUntil >= test.from) {
+    throw new UserError(
+      'leak',
+      `${scorer.label} learned from headlines up to ${scorer.fittedUntil}. Start the test period after that, or choose another scorer.`,
+      'scorer'
+    )
+  }
+  const warnings = [!dataset.simulated && hindsightWarning(scorer, test.from), coverageWarning(scorer, dataset)]
+  return { scorerId: scorer.id, scoreRevision, warnings: warnings.filter((warning) => typeof warning === 'string') }
+}
+
 /** Pins down all that the run will see, so that later imports and edits cannot change it. */
 function planRun(store: Store, request: TrainRequest): NewRun {
   const dataset = requireDataset(store, request.dataset)
   const benchmark = dataset.benchmark ? BENCHMARKS[dataset.benchmark] : undefined
   const { validFrom, testFrom, preset, seed, prior } = request
-  const dates = validFrom || testFrom ? { validFrom, testFrom } : (benchmark?.dates ?? {})
-  const split = splitDays(tradingDays(marketData(store, dataset).series), dates)
-
+  const split = splitOf(store, dataset, { validFrom, testFrom })
   const features = preset === 'paper' && benchmark && { priceFeatures: benchmark.paperFeatures }
-  // News that begins only after training would pass through an encoder that never learned.
-  const { scorerId, revision } = leadingScores(store, dataset, Date.parse(split.train.to))
   return {
     name: request.run,
     datasetId: dataset.id,
     dataVersion: dataset.version,
-    scorerId,
-    scoreRevision: revision,
+    ...newsFor(store, dataset, split, request.scorer),
     priorVersionId: prior === undefined ? null : requirePrior(store, { dataset: dataset.name, prior }).id,
     parentId: null,
     preset,
@@ -67,7 +99,7 @@ function discard(store: Store, runId: number): void {
 }
 
 function submitTraining(workspace: Workspace, runId: number, name: string, undo?: () => void): Job {
-  const job = workspace.jobs.submit('train', name, { run: name }, undo)
+  const job = workspace.jobs.submit('train', name, { run: name }, { undo })
   assignJob(workspace, runId, job.id)
   return job
 }

@@ -2,13 +2,14 @@ import { SCORE_NAMES } from '@contract/datasets'
 import type { LearnedEdge } from '@contract/graphs'
 import type { Statement } from '@contract/priors'
 import type { Forecasts } from '@contract/results'
+import type { NewsQuery } from '@contract/scoring'
 import type { LearnedGraph } from '../discovery/learned-graph'
 import { PRICE_FIELDS, toBars } from '../market/bars'
 import { toIsoDate } from '../market/days'
 import type { Store } from '../store/database'
 import { float32, type CsvTable } from './csv'
-import { listNews } from './datasets'
 import { marketData, requireDataset } from './market-data'
+import { listNews } from './news'
 
 /** The tables that users export. Their scripts rely on these columns: add to them, and change none. */
 
@@ -24,11 +25,11 @@ export function priceTable(store: Store, dataset: string): CsvTable {
   }
 }
 
-export function newsTable(store: Store, dataset: string, withScores: boolean): CsvTable {
+export function newsTable(store: Store, query: NewsQuery, withScores: boolean): CsvTable {
   const scoreNames = withScores ? SCORE_NAMES : []
   return {
     header: ['published_utc', 'ticker', 'headline', 'session', ...scoreNames],
-    rows: listNews(store, dataset, {}).map(({ published, ticker, headline, session, scores }) => [
+    rows: listNews(store, query).map(({ published, ticker, headline, session, scores }) => [
       published,
       ticker,
       headline,

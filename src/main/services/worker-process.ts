@@ -3,6 +3,7 @@ import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { UserError, type Failure } from '@contract/errors'
 import type { Progress } from '@contract/jobs'
+import { SERIAL_NATIVE_CALLS } from '../scoring/scorer'
 import type { TaskInput, TaskName, TaskResult } from './tasks'
 
 export interface Order<Name extends TaskName = TaskName> {
@@ -10,6 +11,8 @@ export interface Order<Name extends TaskName = TaskName> {
   input: TaskInput<Name>
   workspace: string
   jobId?: number
+  /** An endpoint's key, which travels with the order and is never stored. */
+  key?: string
 }
 
 export type WorkerMessage = { progress: Progress } | { result: unknown } | { failure: Failure }
@@ -30,6 +33,12 @@ function realNode(): string {
  */
 const REUSE_MEMORY = { GLIBC_TUNABLES: 'glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=4000000000' }
 
+const ENVIRONMENTS: Partial<Record<TaskName, object>> = {
+  train: REUSE_MEMORY,
+  score: SERIAL_NATIVE_CALLS,
+  estimate: SERIAL_NATIVE_CALLS
+}
+
 /** Runs one task in a process of its own, and settles only once that process is gone. */
 export function runInWorker<Name extends TaskName>(
   order: Order<Name>,
@@ -38,7 +47,7 @@ export function runInWorker<Name extends TaskName>(
   const worker = fork(modules.resolve('#worker'), {
     execPath: realNode(),
     execArgv: [],
-    env: { ...(order.task === 'train' && REUSE_MEMORY), ...process.env },
+    env: { ...process.env, ...ENVIRONMENTS[order.task] },
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     signal,
@@ -59,7 +68,7 @@ export function runInWorker<Name extends TaskName>(
       reject(
         new UserError(
           WORKER_DIED,
-          `The work stopped unexpectedly (${cause}), perhaps for lack of memory. Close other programs and try again.`
+          `The work stopped unexpectedly (${cause}), perhaps for lack of memory. What was saved is kept. Close other programs and try again.`
         )
       )
     })

@@ -25,6 +25,11 @@ export function openStore(folder: string, migrations = MIGRATIONS): Store {
   }
   db.pragma('journal_mode = WAL')
   db.pragma('foreign_keys = ON')
+  db.function(
+    'float_at',
+    { deterministic: true },
+    (blob: Buffer | null, index: number) => blob?.readFloatLE(4 * index) ?? null
+  )
   const store = { folder, db }
   if (formatOf(db) < migrations.length) {
     transaction(store, () => {

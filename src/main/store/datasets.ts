@@ -8,17 +8,21 @@ export interface DataVersion {
   version: number
 }
 
-export type Totals = Pick<Dataset, 'stocks' | 'days' | 'range' | 'prices' | 'news' | 'scoredNews'>
+export type Totals = Pick<Dataset, 'stocks' | 'days' | 'range' | 'prices' | 'news'>
 
 interface DatasetRow extends DataVersion {
   name: string
   simulated: number
   benchmark: Benchmark | null
   totals: string
+  scoredNews: number
 }
 
 const SELECT = `
-  SELECT id, name, simulated, version, benchmark, totals FROM datasets JOIN dataset_versions ON dataset_id = id`
+  SELECT id, name, simulated, version, benchmark, totals, (
+    SELECT coalesce(max(scored), 0) FROM scorer_totals WHERE dataset_id = id
+  ) AS scoredNews
+  FROM datasets JOIN dataset_versions ON dataset_id = id`
 const LATEST = 'version = (SELECT max(version) FROM dataset_versions WHERE dataset_id = id)'
 
 const toDataset = ({ totals, simulated, ...row }: DatasetRow): Dataset => ({

@@ -52,3 +52,9 @@ export function recentJobs({ db }: Store): Job[] {
 export function activeJobOwners({ db }: Store): { id: number; owner: string }[] {
   return db.prepare<[], { id: number; owner: string }>(`SELECT id, owner FROM jobs WHERE ${ACTIVE}`).all()
 }
+
+export function lastInput({ db }: Store, kind: Job['kind']): unknown {
+  const input = db.prepare('SELECT input FROM jobs WHERE kind = ? ORDER BY id DESC').pluck().get(kind) as
+    string | undefined
+  return input === undefined ? undefined : JSON.parse(input)
+}

@@ -44,6 +44,7 @@ export const MIGRATIONS: string[] = [
 
   CREATE TABLE news (
     id INTEGER PRIMARY KEY,
+    dataset_id INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
     stock_id INTEGER NOT NULL REFERENCES stocks ON DELETE CASCADE,
     version INTEGER NOT NULL,
     published_at INTEGER NOT NULL,
@@ -53,12 +54,28 @@ export const MIGRATIONS: string[] = [
     digest INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX news_by_stock ON news (stock_id, published_at, digest, version);
+  CREATE INDEX news_by_time ON news (dataset_id, published_at, digest, version);
 
   CREATE TABLE scorers (
     id INTEGER PRIMARY KEY,
     key TEXT NOT NULL UNIQUE,
-    label TEXT NOT NULL,
-    width INTEGER NOT NULL
+    facts TEXT NOT NULL,
+    weights BLOB
+  ) STRICT;
+
+  CREATE TABLE scorer_totals (
+    dataset_id INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
+    scorer_id INTEGER NOT NULL REFERENCES scorers,
+    scored INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    PRIMARY KEY (dataset_id, scorer_id)
+  ) STRICT;
+
+  CREATE TABLE score_cache (
+    scorer_id INTEGER NOT NULL REFERENCES scorers,
+    text_digest BLOB NOT NULL,
+    features BLOB NOT NULL,
+    PRIMARY KEY (scorer_id, text_digest)
   ) STRICT;
 
   -- float32 vectors of the scorer's width. A new revision supersedes an old one without removing it.
@@ -118,6 +135,7 @@ export const MIGRATIONS: string[] = [
     seed INTEGER NOT NULL,
     engine TEXT NOT NULL,
     split TEXT NOT NULL,
+    warnings TEXT NOT NULL,
     trained INTEGER NOT NULL DEFAULT 0,
     median_step_ms REAL,
     training_seconds REAL

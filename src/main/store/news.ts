@@ -1,109 +1,116 @@
 import { crc32 } from 'node:zlib'
 import type { Headline } from '../market/delivery'
 import type { Publication } from '../market/sessions'
-import { bytesOf, toBlob, type Store } from './database'
+import { bytesOf, type Store } from './database'
 import type { DataVersion } from './datasets'
 
-export interface Scorer {
-  /** Names all that determines its output. */
-  key: string
-  label: string
-  width: number
-}
-
-/** One scorer's features as they stood at some moment. */
+/** One scorer's features, and the user's corrections of them, as they stood at some moment. */
 export interface ScoreVersion {
   scorerId: number | null
   revision: number
 }
 
 export interface StoredItem extends Publication {
+  id: number
   stockId: number
   headline: string
   features: Float32Array | null
+  corrected: boolean
 }
 
-export function saveScorer({ db }: Store, scorer: Scorer): number {
-  db.prepare('INSERT OR IGNORE INTO scorers (key, label, width) VALUES (@key, @label, @width)').run(scorer)
-  return db.prepare('SELECT id FROM scorers WHERE key = ?').pluck().get(scorer.key) as number
-}
-
-/** Returns a function that stores an item and its features, and says which of the two were new. */
-export function newsWriter({ db }: Store, version: number, scorerId: number) {
+/** Returns a function that stores an item unless the data set has it, and gives its id. */
+export function newsWriter({ db }: Store, { id: datasetId, version }: DataVersion) {
   const find = db
     .prepare('SELECT id FROM news WHERE stock_id = ? AND published_at = ? AND digest = ? AND headline = ?')
     .pluck()
-  const insert = db.prepare(
-    'INSERT INTO news (stock_id, published_at, digest, headline, time_known, version) VALUES (?, ?, ?, ?, ?, ?)'
-  )
-  const latest = db
-    .prepare('SELECT features FROM news_features WHERE news_id = ? AND scorer_id = ? ORDER BY revision DESC')
-    .pluck()
-  const score = db.prepare('INSERT INTO news_features (news_id, scorer_id, features) VALUES (?, ?, ?)')
+  const insert = db.prepare(`
+    INSERT INTO news (stock_id, published_at, digest, headline, time_known, dataset_id, version) VALUES (?, ?, ?, ?, ?, ?, ?)`)
 
-  return (stockId: number, { publishedAt, timeKnown, headline, features }: Headline) => {
+  return (stockId: number, { publishedAt, timeKnown, headline }: Headline): { id: number; added: boolean } => {
     const identity = [stockId, publishedAt, crc32(headline), headline]
     const known = find.get(identity) as number | undefined
-    const id = known ?? insert.run(identity, Number(timeKnown), version).lastInsertRowid
-    const scored = features !== undefined && !(latest.get(id, scorerId) as Buffer | undefined)?.equals(toBlob(features))
-    if (scored) score.run(id, scorerId, toBlob(features))
-    return { added: known === undefined, scored }
+    return {
+      id: known ?? Number(insert.run(identity, Number(timeKnown), datasetId, version).lastInsertRowid),
+      added: !known
+    }
   }
 }
 
-const IN_VERSION = 'news JOIN stocks ON stocks.id = stock_id WHERE dataset_id = @id AND version <= @version'
-
 export function countNews({ db }: Store, { id, version }: DataVersion): Map<number, number> {
-  const query = db.prepare<[object], [number, number]>(`SELECT stock_id, count(*) FROM ${IN_VERSION} GROUP BY stock_id`)
-  return new Map(query.raw().all({ id, version }))
+  const query = db.prepare<[number, number], [number, number]>(`
+    SELECT id, (SELECT count(*) FROM news WHERE stock_id = stocks.id AND version <= ?) AS count FROM stocks
+    WHERE dataset_id = ? AND count`)
+  return new Map(query.raw().all(version, id))
 }
 
-/** The scorer that has scored the most items published before a moment, as it stands now. */
-export function leadingScores(
-  { db }: Store,
-  { id, version }: DataVersion,
-  before = Number.MAX_SAFE_INTEGER
-): ScoreVersion & { count: number } {
-  const leader = db.prepare<[object], { scorerId: number; count: number }>(`
-    SELECT scorer_id AS scorerId, count(DISTINCT news_id) AS count FROM news_features
-    WHERE news_id IN (SELECT news.id FROM ${IN_VERSION} AND published_at < @before)
-    GROUP BY scorer_id ORDER BY count DESC, scorer_id DESC`)
-  const revision = latestRevision({ db })
-  return { scorerId: null, count: 0, ...leader.get({ id, version, before }), revision }
-}
-
-export function latestRevision({ db }: Pick<Store, 'db'>): number {
-  return db.prepare('SELECT coalesce(max(revision), 0) FROM news_features').pluck().get() as number
+export function hasItem({ db }: Store, datasetId: number, id: number): boolean {
+  return db.prepare('SELECT 1 FROM news WHERE id = ? AND dataset_id = ?').get(id, datasetId) !== undefined
 }
 
 export interface NewsFilter {
   stockId?: number
-  scoredOnly?: boolean
-  /** Newest first; without a page, all items come oldest first. */
+  /** Moments in milliseconds; `before` is not included. */
+  since?: number
+  before?: number
+  /** Text that the headline contains, whatever the case of its Latin letters. */
+  search?: string
+  scored?: boolean
+  score?: { index: number; min: number; max: number }
+  /** About this share of the items, chosen by their text, so the same ones each time. */
+  share?: number
+  /** Pages through the items in the order in which they were stored. */
+  afterId?: number
+  /** Newest first, unless `afterId` is given. Without a page, all items come oldest first. */
   page?: { offset: number; limit: number }
+}
+
+const latestOf = (scorer: string) =>
+  `(SELECT features FROM news_features WHERE news_id = news.id AND scorer_id = ${scorer} AND revision <= @revision ORDER BY revision DESC)`
+/** A correction that was taken back is an empty vector. Embeddings have no scores to correct. */
+const CORRECTOR = `(SELECT id FROM scorers WHERE facts ->> 'kind' = 'manual'
+  AND NOT EXISTS (SELECT 1 FROM scorers WHERE id = @scorerId AND facts ->> 'kind' = 'embedding'))`
+
+function conditionsOf({ stockId, since, before, search, scored, score, share, afterId }: NewsFilter): string[] {
+  return [
+    // The + keeps SQLite off the data set's index where a narrower one, or the order of ids, serves better.
+    stockId || afterId !== undefined ? '+dataset_id = @id' : 'dataset_id = @id',
+    'version <= @version',
+    stockId && 'stock_id = @stockId',
+    since !== undefined && 'published_at >= @since',
+    before !== undefined && 'published_at < @before',
+    afterId !== undefined && 'id > @afterId',
+    share && 'digest < @share * 4294967296',
+    search && "headline LIKE @pattern ESCAPE '\\'",
+    scored === true && 'coalesce(correction, own) NOT NULL',
+    scored === false && 'own IS NULL',
+    score && 'float_at(coalesce(correction, own), @index) BETWEEN @min - 1e-6 AND @max + 1e-6'
+  ].filter((condition) => typeof condition === 'string' && condition !== '') as string[]
 }
 
 export function* readNews(
   { db }: Store,
   { id, version }: DataVersion,
-  scores: ScoreVersion,
+  { scorerId, revision }: ScoreVersion,
   filter: NewsFilter = {}
 ): Generator<StoredItem> {
-  const query = db.prepare<[object], [number, number, number, string, Buffer | null]>(`
-    SELECT stock_id, published_at, time_known, headline, (
-      SELECT features FROM news_features WHERE news_id = news.id AND scorer_id = @scorerId AND revision <= @revision
-      ORDER BY revision DESC
-    ) AS features
-    FROM ${IN_VERSION} ${filter.stockId ? 'AND stock_id = @stockId' : ''} ${filter.scoredOnly ? 'AND features NOT NULL' : ''}
-    ORDER BY ${filter.page ? 'published_at DESC, digest DESC LIMIT @limit OFFSET @offset' : 'published_at, ticker, digest'}`)
-  const rows = query.raw().iterate({ id, version, ...scores, stockId: filter.stockId, ...filter.page })
-  for (const [stockId, publishedAt, timeKnown, headline, blob] of rows) {
+  const { page, score, afterId, search } = filter
+  // Ties in time go by the text, not by the order of import, so that the same news always pools to the same numbers.
+  const order = afterId !== undefined ? 'id' : page ? 'published_at DESC, digest DESC' : 'published_at, digest'
+  const query = db.prepare<[object], [number, number, number, number, string, Buffer | null, Buffer | null]>(`
+    SELECT id, stock_id, published_at, time_known, headline, ${latestOf('@scorerId')} AS own, nullif(${latestOf(CORRECTOR)}, x'') AS correction
+    FROM news WHERE ${conditionsOf(filter).join(' AND ')} ORDER BY ${order} ${page ? 'LIMIT @limit OFFSET @offset' : ''}`)
+  const pattern = `%${search?.replace(/[\\%_]/g, '\\$&')}%`
+  const rows = query.raw().iterate({ ...filter, ...page, ...score, id, version, scorerId, revision, pattern })
+  for (const [id, stockId, publishedAt, timeKnown, headline, own, correction] of rows) {
+    const blob = correction ?? own
     yield {
+      id,
       stockId,
       publishedAt,
       timeKnown: Boolean(timeKnown),
       headline,
-      features: blob && new Float32Array(bytesOf(blob))
+      features: blob && new Float32Array(bytesOf(blob)),
+      corrected: correction !== null
     }
   }
 }

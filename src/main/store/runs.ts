@@ -27,18 +27,23 @@ export type NewRun = Pick<
   | 'seed'
   | 'engine'
   | 'split'
+  | 'warnings'
 >
 
-type RunRow = Omit<StoredRun, 'settings' | 'split' | 'simulated' | 'prior'> &
-  Record<'settings' | 'split', string> & { simulated: number; priorName: string | null; priorVersion: number }
+type RunRow = Omit<StoredRun, 'settings' | 'split' | 'warnings' | 'simulated' | 'prior'> &
+  Record<'settings' | 'split' | 'warnings', string> & {
+    simulated: number
+    priorName: string | null
+    priorVersion: number
+  }
 
 const SELECT = `
   SELECT runs.id, runs.name, runs.created_at AS createdAt, job_id AS jobId, runs.dataset_id AS datasetId,
-    datasets.name AS dataset, simulated, data_version AS dataVersion, scorer_id AS scorerId, scorers.label AS scorer,
+    datasets.name AS dataset, simulated, data_version AS dataVersion, scorer_id AS scorerId, scorers.facts ->> 'label' AS scorer,
     score_revision AS scoreRevision, prior_version_id AS priorVersionId, prior_versions.name AS priorName,
     prior_versions.version AS priorVersion, parent_id AS parentId,
     (SELECT name FROM runs AS parents WHERE parents.id = runs.parent_id) AS parent,
-    preset, settings, seed, engine, split, median_step_ms AS medianStepMs,
+    preset, settings, seed, engine, split, warnings, median_step_ms AS medianStepMs,
     training_seconds AS trainingSeconds,
     CASE WHEN trained THEN 'trained' WHEN jobs.status IN ('queued', 'running') THEN 'training' ELSE 'interrupted' END AS status
   FROM runs JOIN datasets ON datasets.id = runs.dataset_id
@@ -46,12 +51,13 @@ const SELECT = `
   LEFT JOIN scorers ON scorers.id = scorer_id
   LEFT JOIN prior_versions ON prior_versions.id = prior_version_id`
 
-const toRun = ({ settings, split, simulated, priorName, priorVersion, ...row }: RunRow): StoredRun => ({
+const toRun = ({ settings, split, warnings, simulated, priorName, priorVersion, ...row }: RunRow): StoredRun => ({
   ...row,
   simulated: Boolean(simulated),
   prior: priorName === null ? null : { name: priorName, version: priorVersion },
   settings: JSON.parse(settings) as Settings,
-  split: JSON.parse(split) as Split
+  split: JSON.parse(split) as Split,
+  warnings: JSON.parse(warnings) as string[]
 })
 
 export function listRuns({ db }: Store): StoredRun[] {
@@ -66,10 +72,16 @@ export function findRun({ db }: Store, name: string): StoredRun | undefined {
 export function insertRun({ db }: Store, run: NewRun, members: MemberPlan[]): number {
   const insert = db.prepare(`
     INSERT INTO runs (name, created_at, dataset_id, data_version, scorer_id, score_revision, prior_version_id,
-      parent_id, preset, settings, seed, engine, split)
+      parent_id, preset, settings, seed, engine, split, warnings)
     VALUES (@name, @now, @datasetId, @dataVersion, @scorerId, @scoreRevision, @priorVersionId,
-      @parentId, @preset, @settings, @seed, @engine, @split)`)
-  const row = { ...run, now: now(), settings: JSON.stringify(run.settings), split: JSON.stringify(run.split) }
+      @parentId, @preset, @settings, @seed, @engine, @split, @warnings)`)
+  const row = {
+    ...run,
+    now: now(),
+    settings: JSON.stringify(run.settings),
+    split: JSON.stringify(run.split),
+    warnings: JSON.stringify(run.warnings)
+  }
   const id = Number(insert.run(row).lastInsertRowid)
   const insertMember = db.prepare('INSERT INTO members (run_id, member, plan) VALUES (?, ?, ?)')
   members.forEach((plan, member) => insertMember.run(id, member, JSON.stringify(plan)))

@@ -17,11 +17,12 @@ function stopIfOrphaned(): void {
   if (process.ppid !== parent || !process.connected) process.exit(1)
 }
 
-function contextFor({ workspace, jobId }: Order): TaskContext {
+function contextFor({ workspace, jobId, key }: Order): TaskContext {
   const store = openStore(workspace)
   let last = { at: -Infinity, hadEstimate: false }
   return {
     store,
+    key: key ?? process.env.CAUSALSTOCK_API_KEY,
     report(progress) {
       // Progress with no estimate marks a new stage, and is always worth telling.
       const hadEstimate = progress.secondsLeft !== undefined

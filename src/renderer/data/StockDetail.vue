@@ -15,7 +15,7 @@ const { dataset, stock } = defineProps<{ dataset: string; stock: StockCoverage }
 const page = ref(1)
 const prices = useCall('datasets.prices', () => ({ dataset, ticker: stock.ticker }))
 const news = useCall(
-  'datasets.news',
+  'news.list',
   () =>
     stock.news > 0 && {
       dataset,

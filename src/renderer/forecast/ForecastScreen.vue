@@ -55,7 +55,7 @@ const COLUMNS: Column<(typeof rows.value)[number]>[] = [
       {{ between(evaluation.value.test.accuracyInterval, percent) }}) from {{ period(evaluation.value.test.range) }}.
     </p>
     <AnswerView v-slot="{ value }" :answer="forecasts">
-      <p class="faint">{{ value.notes.join(' ') }}</p>
+      <p class="faint">{{ [...value.notes, ...run.warnings].join(' ') }}</p>
       <DataTable label="Forecasts" :rows="rows" :columns="COLUMNS" />
     </AnswerView>
   </section>

@@ -73,7 +73,7 @@ const COLUMNS: Column<(typeof days.value)[number]>[] = [
       </div>
       <p class="faint">
         {{ value.method }} The paper buys at the very close that the forecast is made from, at no cost, which no one can
-        do.
+        do. {{ run.warnings.join(' ') }}
       </p>
     </section>
     <div class="split">

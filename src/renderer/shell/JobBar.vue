@@ -7,11 +7,13 @@ import { useActions } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 
 const [workspace, { attempt }] = [useWorkspace(), useActions()]
-const job = computed(() => workspace.activeJobs.at(0))
+const job = computed(
+  () => workspace.activeJobs.findLast(({ status }) => status === 'running') ?? workspace.activeJobs.at(0)
+)
 const status = computed(() => {
   const { subject, progress } = job.value ?? {}
   const left = progress?.secondsLeft === undefined ? '' : ` · up to ${duration(progress.secondsLeft)} left`
-  const waiting = workspace.activeJobs.length > 1 ? ` · ${workspace.activeJobs.length - 1} waiting` : ''
+  const waiting = workspace.activeJobs.length > 1 ? ` · ${workspace.activeJobs.length - 1} more` : ''
   return `${subject}: ${progress?.stage ?? 'Working'}${left}${waiting}`
 })
 </script>
@@ -26,7 +28,9 @@ const status = computed(() => {
         :show-indicator="false"
         color="var(--accent)"
       />
-      <NButton size="small" @click="attempt(() => call('jobs.cancel', { id: job!.id }))">Cancel</NButton>
+      <NButton size="small" @click="attempt(() => call('jobs.cancel', { id: job!.id }))">{{
+        job.kind === 'score' || job.kind === 'download' ? 'Pause' : 'Cancel'
+      }}</NButton>
     </template>
   </div>
 </template>

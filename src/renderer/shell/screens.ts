@@ -4,6 +4,7 @@ import type { Screen } from '../shared/workspace'
 /** In the order of the work. Each loads when it is first opened. */
 export const SCREENS: Record<Screen, { component: Component; needs: 'dataset' | 'run' }> = {
   Data: { component: defineAsyncComponent(() => import('../data/DataScreen.vue')), needs: 'dataset' },
+  News: { component: defineAsyncComponent(() => import('../news/NewsScreen.vue')), needs: 'dataset' },
   Prior: { component: defineAsyncComponent(() => import('../prior/PriorScreen.vue')), needs: 'dataset' },
   Training: { component: defineAsyncComponent(() => import('../training/TrainingScreen.vue')), needs: 'dataset' },
   Graph: { component: defineAsyncComponent(() => import('../graph/GraphScreen.vue')), needs: 'run' },

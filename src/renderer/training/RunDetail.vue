@@ -54,6 +54,7 @@ function remove(): void {
       >{{ job?.failure?.message ?? 'Training stopped before it was done.' }} Resume continues from its last
       checkpoint.</NAlert
     >
+    <NAlert v-if="run.warnings.length" type="warning" :show-icon="false">{{ run.warnings.join(' ') }}</NAlert>
     <div class="split">
       <ChartView :option="charts.loss" title="Loss by epoch" />
       <ChartView :option="charts.accuracy" title="Accuracy by epoch" />

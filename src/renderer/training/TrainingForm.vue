@@ -13,9 +13,19 @@ import { useWorkspace } from '../shared/workspace'
 const { dataset } = defineProps<{ dataset: Dataset }>()
 const workspace = useWorkspace()
 const priors = useCall('priors.list', () => ({ dataset: dataset.name }))
+const scorers = useCall(
+  'scoring.scorers',
+  () => ({ dataset: dataset.name }),
+  () => dataset.scoredNews
+)
+const newsChoices = computed(() => [
+  ...(scorers.value ?? []).map(({ id, label }) => ({ label, value: id })),
+  { label: 'None: prices only', value: 'none' }
+])
 const form = reactive({
   name: '',
   preset: 'default' as Preset,
+  scorer: null as number | 'none' | null,
   prior: null as string | null,
   seed: 1 as number | null,
   epochs: null as number | null,
@@ -31,13 +41,14 @@ const PRESETS = [
 ]
 
 async function start(): Promise<void> {
-  const { name, preset, prior, seed, epochs, validFrom, testFrom } = form
+  const { name, preset, scorer, prior, seed, epochs, validFrom, testFrom } = form
   error.value = undefined
   try {
     const job = await call('runs.start', {
       dataset: dataset.name,
       run: name.trim() || suggestedName.value,
       preset,
+      scorer: scorer ?? undefined,
       prior: prior ?? undefined,
       seed: seed ?? undefined,
       validFrom: validFrom ?? undefined,
@@ -59,6 +70,16 @@ async function start(): Promise<void> {
       <label>Name <NInput v-model:value="form.name" :placeholder="suggestedName" /></label>
       <span>Preset</span>
       <NSelect v-model:value="form.preset" aria-label="Preset" :options="PRESETS" :consistent-menu-width="false" />
+      <template v-if="scorers.value?.length">
+        <span>News</span>
+        <NSelect
+          v-model:value="form.scorer"
+          aria-label="News"
+          :options="newsChoices"
+          :placeholder="scorers.value[0].label"
+          :consistent-menu-width="false"
+        />
+      </template>
       <span title="G^p">Prior</span>
       <NSelect
         v-model:value="form.prior"
@@ -85,7 +106,9 @@ async function start(): Promise<void> {
       /></label>
     </div>
     <p v-if="form.preset === 'paper'" class="faint">This takes minutes, and its loss learns no graph.</p>
-    <p v-if="dataset.news && !dataset.scoredNews" class="faint">No headline is scored, so only prices are used.</p>
+    <p v-if="dataset.news && !dataset.scoredNews" class="faint">
+      Score the headlines on the News screen, or only prices are used.
+    </p>
     <NAlert v-if="error" type="error" role="alert" :show-icon="false">{{ error }}</NAlert>
     <NButton type="primary" attr-type="submit">Start training</NButton>
   </form>

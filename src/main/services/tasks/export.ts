@@ -15,7 +15,7 @@ async function contentOf(store: Store, request: ExportRequest): Promise<string |
     case 'prices':
       return csvPieces(priceTable(store, request.dataset))
     case 'news':
-      return csvPieces(newsTable(store, request.dataset, true))
+      return csvPieces(newsTable(store, request, true))
     case 'graph':
       return csvPieces(graphTable(openGraph(store, request).graph))
     case 'graphml':

@@ -1,6 +1,6 @@
 import { cpuEngine } from '../../engine/cpu'
 import type { Day } from '../../market/days'
-import { latestRevision } from '../../store/news'
+import { latestRevision } from '../../store/scores'
 import { RunFiles } from '../../store/run-files'
 import { listMembers } from '../../store/runs'
 import { forecastAll } from '../../training/ensemble'

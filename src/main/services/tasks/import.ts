@@ -1,4 +1,5 @@
 import { SCORE_NAMES, type ImportRequest } from '@contract/datasets'
+import type { ScorerFacts } from '@contract/scoring'
 import { readDelivery } from '../../importing/delivery'
 import { Notes } from '../../importing/notes'
 import { BENCHMARKS } from '../../market/benchmarks'
@@ -8,8 +9,13 @@ import { addDelivery } from '../deliveries'
 import { requireDataset } from '../market-data'
 import type { TaskContext } from './context'
 
-const FILE_SCORES = { key: 'imported', label: 'Scores from the imported files', width: SCORE_NAMES.length }
-const SAMPLE_SCORES = { key: 'simulated', label: 'Simulated scores', width: SCORE_NAMES.length }
+const broughtAlong = (label: string): ScorerFacts => ({
+  kind: 'imported',
+  label,
+  width: SCORE_NAMES.length,
+  provenance: { label }
+})
+const [FILE_SCORES, SAMPLE_SCORES] = [broughtAlong('Scores from the imported files'), broughtAlong('Simulated scores')]
 
 export function importFiles({ dataset, paths, ...stated }: ImportRequest, context: TaskContext): void {
   const { store } = context

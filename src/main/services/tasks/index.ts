@@ -2,6 +2,12 @@
 export const tasks = {
   import: async () => (await import('./import')).importFiles,
   sample: async () => (await import('./import')).importSample,
+  download: async () => (await import('./download')).download,
+  score: async () => (await import('./score')).scoreNews,
+  estimate: async () => (await import('./score')).estimate,
+  trial: async () => (await import('./score')).trial,
+  searchNews: async () => (await import('./news')).searchNews,
+  distributions: async () => (await import('./news')).distributions,
   train: async () => (await import('./train')).train,
   forecast: async () => (await import('./forecast')).forecastLatest,
   export: async () => (await import('./export')).exportFile

@@ -16,7 +16,7 @@ export function observationsOf(
   const news: ScoredItem[] = []
   for (const { ticker, session, features } of scorerId === null
     ? []
-    : data.news({ scorerId, revision }, { scoredOnly: true })) {
+    : data.news({ scorerId, revision }, { scored: true })) {
     const stock = indexOf.get(ticker)
     if (stock !== undefined && features) news.push({ stock, session, features })
   }

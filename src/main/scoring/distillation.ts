@@ -1,0 +1,76 @@
+import { minBy } from 'es-toolkit'
+import { CholeskyDecomposition, Matrix } from 'ml-matrix'
+import { sampleCorrelation } from 'simple-statistics'
+import { SCORE_NAMES, SCORE_SCALES } from '@contract/datasets'
+import type { ScorerFacts } from '@contract/scoring'
+import type { Scorer } from './scorer'
+
+/** Of the lessons, one in this many tests the student, and one in this many of the rest chooses its penalty. */
+const HELD_OUT = 5
+/** As multiples of the mean variance of an embedding's features. */
+const PENALTIES = [3, 10, 30, 100, 300, 1000]
+
+export interface Lesson {
+  embedding: Float32Array
+  scores: Float32Array
+}
+
+/** Ridge regressions from embeddings to scores, one for each penalty. Each is [feature and then a constant, score]. */
+function ridges(lessons: Lesson[], penalties: number[]): Float32Array[] {
+  const [x, y] = [lessons.map(({ embedding }) => embedding), lessons.map(({ scores }) => scores)].map(
+    (rows) => new Matrix(rows)
+  )
+  const [xMean, yMean] = [x.mean('column'), y.mean('column')]
+  const across = x.subRowVector(xMean).transpose()
+  const [gram, cross] = [across.mmul(x), across.mmul(y.subRowVector(yMean))]
+  const unit = gram.trace() / gram.rows / lessons.length || 1
+  return penalties.map((penalty) => {
+    const slopes = new CholeskyDecomposition(Matrix.eye(gram.rows, gram.rows, penalty * unit).add(gram)).solve(cross)
+    const constant = Matrix.rowVector(yMean).sub(Matrix.rowVector(xMean).mmul(slopes))
+    return Float32Array.from([...slopes.to1DArray(), ...constant.to1DArray()])
+  })
+}
+
+function imitate(weights: Float32Array, embedding: Float32Array): Float32Array {
+  const count = SCORE_NAMES.length
+  return Float32Array.from(SCORE_NAMES, (name, score) => {
+    let total = weights[embedding.length * count + score]
+    for (let feature = 0; feature < embedding.length; feature++)
+      total += embedding[feature] * weights[feature * count + score]
+    return Math.min(SCORE_SCALES[name][1], Math.max(SCORE_SCALES[name][0], total))
+  })
+}
+
+function agreementOf(weights: Float32Array, lessons: Lesson[]): (number | null)[] {
+  const imitated = lessons.map(({ embedding }) => imitate(weights, embedding))
+  return SCORE_NAMES.map((_, score) => {
+    const correlation = sampleCorrelation(
+      imitated.map((scores) => scores[score]),
+      lessons.map(({ scores }) => scores[score])
+    )
+    return Number.isFinite(correlation) ? correlation : null
+  })
+}
+
+/** Fits the student's last layer. `lessons` are in random order, and those that test it play no part in the fit. */
+export function distil(lessons: Lesson[]): { weights: Float32Array; agreement: ScorerFacts['agreement'] } {
+  const split = (all: Lesson[]) => [
+    all.slice(Math.floor(all.length / HELD_OUT)),
+    all.slice(0, Math.floor(all.length / HELD_OUT))
+  ]
+  const [taught, test] = split(lessons)
+  const [trial, check] = split(taught)
+  const misses = ridges(trial, PENALTIES).map(
+    (weights) => -agreementOf(weights, check).reduce((sum: number, each) => sum + (each ?? 0), 0)
+  )
+  const [weights] = ridges(taught, [minBy(PENALTIES, (penalty) => misses[PENALTIES.indexOf(penalty)]) as number])
+  return { weights, agreement: { items: test.length, correlations: agreementOf(weights, test) } }
+}
+
+export function distilledScorer(encoder: Scorer, weights: Float32Array, facts: ScorerFacts): Scorer {
+  return {
+    ...encoder,
+    facts,
+    score: async (texts) => (await encoder.score(texts)).map((embedding) => embedding && imitate(weights, embedding))
+  }
+}

@@ -1,0 +1,77 @@
+import type { ScorerFacts } from '@contract/scoring'
+import { digestOf, keyOf } from '../scoring/scorer'
+import { bytesOf, toBlob, type Store } from './database'
+
+export type StoredScorer = ScorerFacts & { id: number; scored: number }
+
+/** `weights` are a distilled scorer's. */
+export function saveScorer({ db }: Store, facts: ScorerFacts, weights?: Float32Array): number {
+  const key = keyOf(facts)
+  const known = db.prepare('SELECT id FROM scorers WHERE key = ?').pluck().get(key) as number | undefined
+  const insert = db.prepare(
+    'INSERT INTO scorers (key, facts, weights) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET key = key RETURNING id'
+  )
+  return known ?? (insert.pluck().get(key, JSON.stringify(facts), weights ? toBlob(weights) : null) as number)
+}
+
+export function findScorerId({ db }: Store, facts: ScorerFacts): number | null {
+  return (db.prepare('SELECT id FROM scorers WHERE key = ?').pluck().get(keyOf(facts)) as number | undefined) ?? null
+}
+
+export function readWeights({ db }: Store, scorerId: number): Float32Array {
+  return new Float32Array(
+    bytesOf(db.prepare('SELECT weights FROM scorers WHERE id = ?').pluck().get(scorerId) as Buffer)
+  )
+}
+
+/** Those that have scored some of the data set, the last at work first. */
+export function listScorers({ db }: Store, datasetId: number): StoredScorer[] {
+  const query = db.prepare<[number], { id: number; scored: number; facts: string }>(`
+    SELECT id, scored, facts FROM scorers JOIN scorer_totals ON scorer_id = id
+    WHERE dataset_id = ? AND facts ->> 'kind' != 'manual' ORDER BY revision DESC`)
+  return query.all(datasetId).map(({ facts, ...row }) => ({ ...(JSON.parse(facts) as ScorerFacts), ...row }))
+}
+
+export function latestRevision({ db }: Store): number {
+  return db.prepare('SELECT coalesce(max(revision), 0) FROM news_features').pluck().get() as number
+}
+
+/** Stores the features that differ from what the scorer last gave, and returns how many did. Call it in a transaction. */
+export function saveFeatures(
+  store: Store,
+  datasetId: number,
+  scorerId: number,
+  items: { id: number; features: Float32Array }[]
+): number {
+  const { db } = store
+  const latest = db
+    .prepare('SELECT features FROM news_features WHERE news_id = ? AND scorer_id = ? ORDER BY revision DESC')
+    .pluck()
+  const insert = db.prepare('INSERT INTO news_features (news_id, scorer_id, features) VALUES (?, ?, ?)')
+  let [changed, fresh] = [0, 0]
+  for (const { id, features } of items) {
+    const before = latest.get(id, scorerId) as Buffer | undefined
+    if (before?.equals(toBlob(features))) continue
+    insert.run(id, scorerId, toBlob(features))
+    changed++
+    fresh += Number(!before)
+  }
+  const total = db.prepare(`
+    INSERT INTO scorer_totals VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET scored = scored + excluded.scored, revision = excluded.revision`)
+  if (changed) total.run(datasetId, scorerId, fresh, latestRevision(store))
+  return changed
+}
+
+/** A slow scorer's results by the text that it read, shared by all data sets. */
+export function scoreCache({ db }: Store, scorerId: number | null) {
+  const find = db.prepare('SELECT features FROM score_cache WHERE scorer_id = ? AND text_digest = ?').pluck()
+  const insert = db.prepare('INSERT OR IGNORE INTO score_cache VALUES (?, ?, ?)')
+  const digest = (text: string) => Buffer.from(digestOf(text), 'hex')
+  return {
+    get(text: string): Float32Array | undefined {
+      const blob = find.get(scorerId, digest(text)) as Buffer | undefined
+      return blob && new Float32Array(bytesOf(blob))
+    },
+    set: (text: string, features: Float32Array) => void insert.run(scorerId, digest(text), toBlob(features))
+  }
+}

@@ -1,0 +1,150 @@
+<script setup lang="ts">
+import { NAlert, NButton, NCheckbox, NInput, NInputNumber, NSelect } from 'naive-ui'
+import { computed, ref, shallowRef, watch } from 'vue'
+import { toFailure } from '@contract/errors'
+import type { ScorerSpec } from '@contract/scoring'
+import { describeEstimate } from '@contract/summaries'
+import { call } from '../shared/bridge'
+import { useWorkspace } from '../shared/workspace'
+import ModelPicker from './ModelPicker.vue'
+import { useScorerForm } from './scorer-form'
+
+const SOURCES = [
+  { value: 'words', label: 'Word list (no language model)' },
+  { value: 'local', label: 'A language model on this computer' },
+  { value: 'endpoint', label: 'An OpenAI-compatible server' },
+  { value: 'embedding', label: 'Embeddings in place of scores' }
+]
+
+const { dataset } = defineProps<{ dataset: string }>()
+const [workspace, scorer] = [useWorkspace(), useScorerForm()]
+const { form } = scorer
+const [key, busy, estimated] = [ref(''), ref(false), ref(false)]
+const outcome = shallowRef<{ type: 'info' | 'success' | 'error'; text: string }>()
+const isPrompted = computed(() => form.source === 'local' || form.source === 'endpoint')
+const running = computed(() =>
+  workspace.activeJobs.find(({ kind, subject }) => kind === 'score' && subject === dataset)
+)
+watch(
+  () => JSON.stringify(scorer.spec),
+  () => ([estimated.value, outcome.value] = [false, undefined])
+)
+
+async function act(
+  step: (request: { dataset: string; scorer: ScorerSpec }) => Promise<typeof outcome.value>
+): Promise<void> {
+  if (!scorer.spec) return
+  ;[busy.value, outcome.value] = [true, undefined]
+  try {
+    if (key.value) await call('scoring.saveKey', { url: form.url, key: key.value })
+    key.value = ''
+    outcome.value = await step({ dataset, scorer: scorer.spec })
+  } catch (error) {
+    outcome.value = { type: 'error', text: toFailure(error).message }
+  }
+  busy.value = false
+}
+
+const estimate = () =>
+  act(async (request) => {
+    const text = describeEstimate(await call('scoring.estimate', request))
+    estimated.value = true
+    return { type: 'info', text }
+  })
+
+const start = () =>
+  act(async (request) => {
+    const job = await call('scoring.start', request)
+    if (!(await workspace.succeeds(job)))
+      return { type: 'info', text: 'Paused. The scores so far are kept, and starting again goes on from there.' }
+    return { type: 'success', text: workspace.jobs.find(({ id }) => id === job.id)?.notes[0] ?? '' }
+  })
+</script>
+
+<template>
+  <aside class="panel column scroll fixed">
+    <h2>Score the headlines</h2>
+    <NSelect v-model:value="form.source" aria-label="Scorer" :options="SOURCES" :consistent-menu-width="false" />
+    <p v-if="form.source === 'words'" class="faint">
+      It counts English words of good and bad news, so that everything runs with no model. It is instant and crude.
+    </p>
+    <ModelPicker v-if="form.source === 'local'" v-model="form.model" use="language" label="Model" />
+    <ModelPicker v-if="form.source === 'embedding'" v-model="form.embedder" use="encoder" label="Encoder" />
+    <template v-if="form.source === 'endpoint'">
+      <NAlert type="warning" :show-icon="false"
+        >Headlines and company names will leave this computer for this address, also for an estimate.</NAlert
+      >
+      <div class="fields">
+        <label>Address <NInput v-model:value="form.url" placeholder="http://localhost:8080/v1" /></label>
+        <label>Model <NInput v-model:value="form.remoteModel" placeholder="Its name there" /></label>
+        <label>Key <NInput v-model:value="key" type="password" placeholder="Kept in the keychain" /></label>
+        <label
+          >Per minute
+          <NInputNumber
+            v-model:value="form.perMinute"
+            :min="1"
+            :precision="0"
+            :show-button="false"
+            placeholder="No limit"
+        /></label>
+      </div>
+    </template>
+    <template v-if="isPrompted">
+      <NCheckbox
+        v-model:checked="form.distil"
+        title="The model scores a sample of the training days, and a small encoder learns to imitate it."
+        >Distil it, for a large archive</NCheckbox
+      >
+      <ModelPicker v-if="form.distil" v-model="form.encoder" use="encoder" label="Encoder" />
+      <NCheckbox v-model:checked="form.numbers" title="As in the paper. Slower, and small models do better with words."
+        >Answer in numbers</NCheckbox
+      >
+      <NCheckbox v-model:checked="form.withTime" title="As in the paper. A repeated headline is then scored each time."
+        >Show it the publish time</NCheckbox
+      >
+      <div class="fields">
+        <label v-if="form.distil"
+          >Sample
+          <NInputNumber
+            :value="form.sample"
+            :min="50"
+            :precision="0"
+            :show-button="false"
+            @update:value="form.sample = $event ?? 2000"
+        /></label>
+        <label
+          >Items at once
+          <NInputNumber
+            v-model:value="form.parallel"
+            :min="1"
+            :max="64"
+            :precision="0"
+            :show-button="false"
+            placeholder="Automatic"
+        /></label>
+      </div>
+    </template>
+    <NAlert v-if="outcome" :type="outcome.type" :show-icon="false" role="alert">{{ outcome.text }}</NAlert>
+    <NButton
+      v-if="estimated || running || form.source === 'words'"
+      type="primary"
+      :loading="busy || Boolean(running)"
+      :disabled="!scorer.spec"
+      @click="start"
+      >Start scoring</NButton
+    >
+    <NButton v-else type="primary" :loading="busy" :disabled="!scorer.spec" @click="estimate"
+      >Estimate time and memory</NButton
+    >
+  </aside>
+</template>
+
+<style scoped>
+.fixed {
+  width: 280px;
+  flex: none;
+}
+.fixed > :deep(*) {
+  flex: none;
+}
+</style>

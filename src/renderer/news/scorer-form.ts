@@ -1,0 +1,67 @@
+import { defineStore } from 'pinia'
+import { computed, reactive } from 'vue'
+import type { ScorerSpec, Trial } from '@contract/scoring'
+import { call } from '../shared/bridge'
+
+/** The scorer that the user is setting up. It starts as the one last used. */
+export const useScorerForm = defineStore('scorer form', () => {
+  const form = reactive({
+    source: 'words' as 'words' | 'local' | 'endpoint' | 'embedding',
+    model: null as string | null,
+    embedder: null as string | null,
+    url: '',
+    remoteModel: '',
+    perMinute: null as number | null,
+    parallel: null as number | null,
+    numbers: false,
+    withTime: false,
+    distil: false,
+    encoder: null as string | null,
+    sample: 2000
+  })
+
+  /** What reads a headline itself. Undefined until the form is complete. */
+  const reader = computed((): Trial['scorer'] | undefined => {
+    const prompting = { answers: form.numbers ? 'numbers' : 'words', withTime: form.withTime } as const
+    if (form.source === 'words') return { kind: 'words' }
+    if (form.source === 'local' && form.model)
+      return { kind: 'local', model: form.model, parallel: form.parallel ?? undefined, ...prompting }
+    if (form.source !== 'endpoint' || !form.url || !form.remoteModel) return undefined
+    return {
+      kind: 'endpoint',
+      url: form.url,
+      model: form.remoteModel,
+      parallel: form.parallel ?? 4,
+      perMinute: form.perMinute ?? undefined,
+      ...prompting
+    }
+  })
+
+  const spec = computed((): ScorerSpec | undefined => {
+    if (form.source === 'embedding') return form.embedder ? { kind: 'embedding', model: form.embedder } : undefined
+    const teacher = reader.value
+    if (!form.distil || !teacher || teacher.kind === 'words') return teacher
+    return form.encoder ? { kind: 'distilled', teacher, encoder: form.encoder, sample: form.sample } : undefined
+  })
+
+  function fill(last: ScorerSpec): void {
+    if (last.kind === 'distilled') {
+      Object.assign(form, { distil: true, encoder: last.encoder, sample: last.sample })
+      return fill(last.teacher)
+    }
+    form.source = last.kind
+    if (last.kind === 'embedding') form.embedder = last.model
+    if (last.kind === 'local') form.model = last.model
+    if (last.kind === 'endpoint')
+      Object.assign(form, { url: last.url, remoteModel: last.model, perMinute: last.perMinute ?? null })
+    if ('answers' in last)
+      Object.assign(form, {
+        numbers: last.answers === 'numbers',
+        withTime: last.withTime,
+        parallel: last.parallel ?? null
+      })
+  }
+  void call('scoring.lastUsed').then((last) => last && fill(last))
+
+  return { form, reader, spec }
+})
