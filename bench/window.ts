@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { _electron, type Locator, type Page } from '@playwright/test'
 import { electronRuntime, sandboxArguments } from '../scripts/electron-runtime.ts'
 import type { Sandbox } from './harness.ts'
-import { MARKETS, plantMarket } from './planted-market.ts'
+import { MARKETS, plantMarket, writeScoredNews } from './planted-market.ts'
 
 const FRAME = 'new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))'
 
@@ -48,6 +48,12 @@ async function tour(workspace: string): Promise<Record<string, number>> {
   times['heat map'] = await wait(page, tab('Heat map'), chart('Causal strength'))
   times['edge table'] = await wait(page, tab('Edges'), table('Edges'))
   times.evidence = await wait(page, table('Edges').first(), chart('Response to the leader'))
+  times.news = await wait(page, button('News'), table('Headlines'))
+  const searchBegan = performance.now()
+  await page.getByPlaceholder('Search headlines').fill('no such words')
+  await page.getByText('No headline matches').waitFor()
+  times['search through every headline'] = Math.round(performance.now() - searchBegan)
+  times.distributions = await wait(page, tab('Distributions'), chart('Distribution of sentiment'))
   times.prior = await wait(page, button('Prior'), chart('Prior network'))
   times.forecast = await wait(page, button('Forecast'), table('Forecasts'))
   times.portfolio = await wait(page, button('Portfolio'), chart('Portfolio value'))
@@ -70,6 +76,8 @@ export async function window(sandbox: Sandbox): Promise<void> {
     const name = `${stocks} stocks, 10 years`
     sandbox.run('import', plantMarket({ ...MARKETS.linear, stocks }, 8, sandbox.path(name)).prices, '--dataset', name)
     sandbox.run('train', '--dataset', name, '--run', name, '--epochs', '8')
+    writeScoredNews({ ...MARKETS.linear, stocks, days: 2000 }, 8, sandbox.path('news.csv'))
+    sandbox.run('import', sandbox.path('news.csv'), '--dataset', name)
     for (const [screen, time] of Object.entries(await tour(sandbox.workspace)))
       tours[screen] = { ...tours[screen], [name]: time }
     rmSync(join(sandbox.workspace, 'window'), { recursive: true, force: true, maxRetries: 5 })

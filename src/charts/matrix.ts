@@ -25,7 +25,7 @@ export function matrixChart(stocks: Stock[], cells: Cell[], visualMap: Option['v
     type: 'category',
     data: tickers,
     axisTick: { show: false },
-    splitLine: { show: tickers.length <= 100, interval: 0 }
+    splitLine: { show: tickers.length <= 50, interval: 0 }
   } as const
   const shown = cells.slice(0, MAX_CELLS)
   return {

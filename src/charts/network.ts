@@ -43,9 +43,21 @@ export function learnedLinks(edges: LearnedEdge[]): Links {
   }
 }
 
-function labelSide({ x, y }: Place): 'left' | 'right' | 'top' | 'bottom' {
-  if (Math.abs(x) > 0.3) return x < 0 ? 'left' : 'right'
-  return y < 0 ? 'top' : 'bottom'
+/** Names point away from the ring's centre, so that a hundred of them fit. */
+function radialLabel({ x, y }: Place) {
+  const degrees = (Math.atan2(-y, x) * 180) / Math.PI
+  const flipped = x < 0
+  return {
+    position: 'inside',
+    rotate: flipped ? degrees - 180 : degrees,
+    align: flipped ? 'right' : 'left',
+    offset: [flipped ? -8 : 8, 0] as number[]
+  } as const
+}
+
+function labelSide({ x, y }: Place) {
+  if (Math.abs(x) > 0.3) return { position: x < 0 ? 'left' : 'right' } as const
+  return { position: y < 0 ? 'top' : 'bottom' } as const
 }
 
 /** A click on an arrow gives its index in `links` as the datum's `value`. */
@@ -57,6 +69,7 @@ export function networkChart(
   const places = placeStocks(stocks)
   const sectors = [...new Set(places.map(({ stock }) => sectorOf(stock)))]
   const onRing = stocks.length <= RING_LIMIT
+  const isCrowded = stocks.length > 40
   const drawn = links.slice(0, MAX_LINKS)
   const linked = new Set(drawn.flatMap(({ source, target }) => [source, target]))
   const selfLed = new Set(drawn.filter(({ source, target }) => source === target).map(({ source }) => source))
@@ -79,15 +92,15 @@ export function networkChart(
       type: 'graph',
       layout: 'none',
       preserveAspect: true,
-      top: 32,
-      bottom: 60,
+      top: isCrowded ? 48 : 32,
+      bottom: isCrowded ? 72 : 60,
       left: sectors.length > 1 ? 150 : 60,
       right: 60,
       roam: zoom,
       nodeScaleRatio: 0.2,
       edgeSymbol: ['none', 'arrow'],
       edgeSymbolSize: onRing ? 9 : 6,
-      labelLayout: { hideOverlap: true },
+      labelLayout: { hideOverlap: !onRing },
       // Fading the other stocks would hide where a drag can end.
       emphasis: { focus: onRing && zoom !== 'scale' ? 'adjacency' : 'none' },
       categories: sectors.map((name, index) => ({ name, symbol: SYMBOLS[Math.floor(index / 8) % SYMBOLS.length] })),
@@ -98,12 +111,12 @@ export function networkChart(
           x: place.x,
           y: place.y,
           category: sectors.indexOf(sectorOf(place.stock)),
-          symbolSize: (stocks.length > 50 ? 9 : 16) * (ticker === focus ? 1.6 : 1),
+          symbolSize: (isCrowded ? 9 : 16) * (ticker === focus ? 1.6 : 1),
           itemStyle: selfLed.has(ticker) ? { borderColor: COLOURS.grey, borderWidth: 3 } : {},
           label: {
             show: onRing || linked.has(ticker),
-            position: onRing ? labelSide(place) : 'right',
-            fontSize: stocks.length > 50 ? 10 : 12
+            ...(!onRing ? { position: 'right' } : isCrowded ? radialLabel(place) : labelSide(place)),
+            fontSize: isCrowded ? 10 : 12
           },
           tip: [ticker, company, sector].filter(Boolean).join('\n')
         }

@@ -72,6 +72,7 @@ describe('the session of a headline', () => {
     ['at the weekend', 'new-york', '2024-03-10T03:00:00Z', '2024-03-11'],
     ['in Tokyo’s morning, still yesterday in UTC', 'tokyo', '2024-03-07T23:30:00Z', '2024-03-08'],
     ['with no time of day', 'new-york', '2024-03-07', '2024-03-08'],
+    ['after the early close that follows Thanksgiving', 'new-york', '2024-11-29T18:30:00Z', '2024-12-02'],
     ['long before the prices', 'new-york', '2024-01-06T12:00:00Z', '2024-01-08'],
     ['after the prices', 'new-york', '2024-03-15T22:00:00Z', '2024-03-18']
   ])('%s', (_, exchange, moment, session) => {

@@ -74,6 +74,11 @@ describe.skipIf(!hasModels)(hasModels ? 'reading scores' : `reading scores: ${WI
     ).toEqual([3, 4])
   })
 
+  test('an empty headline gets scores on their scales', async () => {
+    const { prompt, reader, sequence } = await open(MODELS.tinyLlama2, 'words')
+    expectScores(await reader.read(sequence, prompt.textOf({ stock: '', headline: '' })), [5, 0, 5, 5, 5], 0.5)
+  })
+
   test.each([
     ['numbers of several tokens, on Llama 2', 'tinyLlama2', 'numbers', 0.002],
     ['words, on a real model', 'instruct', 'words', 0.04],

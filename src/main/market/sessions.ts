@@ -3,7 +3,15 @@ import { DateTime } from 'luxon'
 import exchanges from '@resources/exchanges.json'
 import { DAY_MS, firstFrom, isWeekday, nextWeekday, toIsoDate, type Day } from './days'
 
-export const EXCHANGES: Record<string, { zone: string; close: string; suffixes: string[] }> = exchanges
+interface Exchange {
+  zone: string
+  close: string
+  suffixes: string[]
+  /** Each date is a month and day, perhaps only in years when it falls on the weekday named. */
+  halfDays?: { close: string; dates: string[] }
+}
+
+export const EXCHANGES: Record<string, Exchange> = exchanges
 export const DEFAULT_EXCHANGE = 'new-york'
 
 export interface Publication {
@@ -29,8 +37,13 @@ export function exchangeOfTicker(ticker: string): string | undefined {
  * after its date's close. Outside the known calendar, every weekday is taken for a trading day.
  */
 export function sessionFinder(exchange: string, calendar: Day[]): (item: Publication) => Day {
-  const { zone, close } = EXCHANGES[exchange]
-  const closeOf = memoize((day: Day) => DateTime.fromISO(`${toIsoDate(day)}T${close}`, { zone }).toMillis())
+  const { zone, close, halfDays } = EXCHANGES[exchange]
+  const closeOf = memoize((day: Day) => {
+    const date = DateTime.fromISO(toIsoDate(day), { zone, locale: 'en-US' })
+    const spellings = [date.toFormat('MM-dd'), date.toFormat('ccc MM-dd')]
+    const time = halfDays?.dates.some((each) => spellings.includes(each)) ? halfDays.close : close
+    return DateTime.fromISO(`${toIsoDate(day)}T${time}`, { zone }).toMillis()
+  })
 
   return ({ publishedAt, timeKnown }) => {
     let day = Math.floor(publishedAt / DAY_MS) + (timeKnown ? -1 : 1)

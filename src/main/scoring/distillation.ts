@@ -4,6 +4,7 @@ import { sampleCorrelation } from 'simple-statistics'
 import { SCORE_NAMES, SCORE_SCALES } from '@contract/datasets'
 import type { ScorerFacts } from '@contract/scoring'
 import type { Scorer } from './scorer'
+import { openWordScorer } from './word-scorer'
 
 /** Of the lessons, one in this many tests the student, and one in this many of the rest chooses its penalty. */
 const HELD_OUT = 5
@@ -72,5 +73,27 @@ export function distilledScorer(encoder: Scorer, weights: Float32Array, facts: S
     ...encoder,
     facts,
     score: async (texts) => (await encoder.score(texts)).map((embedding) => embedding && imitate(weights, embedding))
+  }
+}
+
+/**
+ * What the student reads: the embedding, and the word list's scores after it. An encoder places "rises" next to "falls",
+ * and a few hundred lessons are too few to pull them apart.
+ */
+export function withWordScores(encoder: Scorer): Scorer {
+  const words = openWordScorer()
+  return {
+    ...encoder,
+    facts: { ...encoder.facts, provenance: { ...encoder.facts.provenance, ...words.facts.provenance } },
+    textOf: (item) => JSON.stringify([encoder.textOf(item), words.textOf(item)]),
+    async score(texts) {
+      const pairs = texts.map((text) => JSON.parse(text) as string[])
+      const [embeddings, scores] = await Promise.all(
+        [encoder, words].map((each, side) => each.score(pairs.map((pair) => pair[side])))
+      )
+      return embeddings.map(
+        (embedding, index) => embedding && Float32Array.of(...embedding, ...(scores[index] as Float32Array))
+      )
+    }
   }
 }

@@ -66,7 +66,7 @@ export class Prompt {
     })
   }
 
-  textOf({ stock, headline, published }: Item): string {
+  textOf({ stock, headline, published }: Omit<Item, 'ticker'>): string {
     const time = this.prompting.withTime ? `\nPublished: ${published}` : ''
     return `News: ${plain(headline, MAX_CHARACTERS)}${time}\nStock: ${plain(stock, MAX_CHARACTERS / 10)}`
   }

@@ -4,6 +4,7 @@ import type { ScorerFacts } from '@contract/scoring'
 export interface Item {
   /** The company's name, or its ticker. */
   stock: string
+  ticker: string
   headline: string
   /** In UTC, to the minute or the day. */
   published: string

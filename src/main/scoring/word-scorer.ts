@@ -27,8 +27,9 @@ const lists = mapValues(
 )
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
 
+/** `text` is a line of the words that name the stock, and then the headline. */
 function scoresOf(text: string): Float32Array {
-  const [stock, words] = [text.slice(0, text.indexOf('\n')), text.slice(text.indexOf('\n'))].map(wordsOf)
+  const [names, words] = [text.slice(0, text.indexOf('\n')), text.slice(text.indexOf('\n'))].map(wordsOf)
   const tones = words.map((word, at) => {
     const tone = Number(lists.positive.has(word)) - Number(lists.negative.has(word))
     return words.slice(Math.max(0, at - NEGATION_REACH), at).some((earlier) => lists.negation.has(earlier))
@@ -40,7 +41,7 @@ function scoresOf(text: string): Float32Array {
   const isMajor = words.some((word) => lists.major.has(word))
   const importance = Math.min(10, 1 + 2 * charged + (isMajor ? 4 : 0))
   const scores = {
-    correlation: words.includes(stock[0]) ? 9 : 4,
+    correlation: names.some((name) => words.includes(name)) ? 9 : 4,
     sentiment,
     importance,
     impact: importance * Math.abs(sentiment),
@@ -58,7 +59,7 @@ export function openWordScorer(): Scorer {
       width: SCORE_NAMES.length,
       provenance: { words: digestOf(JSON.stringify(wordList)), rules: '1' }
     },
-    textOf: ({ stock, headline }) => `${stock.replaceAll('\n', ' ')}\n${headline}`,
+    textOf: ({ stock, ticker, headline }) => `${wordsOf(stock)[0] ?? ''} ${wordsOf(ticker)[0] ?? ''}\n${headline}`,
     batchSize: 5000,
     slow: false,
     score: (texts) => Promise.resolve(texts.map(scoresOf)),

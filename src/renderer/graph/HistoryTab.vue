@@ -25,7 +25,7 @@ const columns = computed<Column<Row>[]>(() => [
   { title: 'Trend', value: (edge) => edge.trend, width: 82 },
   ...(history.value?.windows ?? []).map((window, index) =>
     figure<Row>(
-      window.to.slice(2, 7).replace('-', '/'),
+      window.to.slice(0, 7),
       ({ estimates }) => estimates[index].effect,
       (effect) => fixed(effect, 2),
       { hint: `The effect from ${period(window)}`, width: 74 }

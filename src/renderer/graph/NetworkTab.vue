@@ -6,12 +6,19 @@ import type { Stock } from '@contract/datasets'
 import type { Edge, LearnedEdge } from '@contract/graphs'
 import ChartView from '../shared/ChartView.vue'
 
+const CANDIDATES = 50
+
 const { stocks, edges, focus } = defineProps<{ stocks: Stock[]; edges: LearnedEdge[]; focus: string | null }>()
 const emit = defineEmits<{ edge: [edge: Edge]; stock: [ticker: string | null] }>()
-const chart = computed(() => networkChart(stocks, learnedLinks(edges), { zoom: true, focus: focus ?? '' }))
+// All the candidates at once would be a blur.
+const drawn = computed(() => [
+  ...edges.filter(({ discovered }) => discovered),
+  ...edges.filter(({ discovered }) => !discovered).slice(0, CANDIDATES)
+])
+const chart = computed(() => networkChart(stocks, learnedLinks(drawn.value), { zoom: true, focus: focus ?? '' }))
 
 function pick({ dataType, name, value }: ECElementEvent): void {
-  if (dataType === 'edge') emit('edge', edges[value as number])
+  if (dataType === 'edge') emit('edge', drawn.value[value as number])
   else emit('stock', name === focus ? null : name)
 }
 </script>

@@ -37,7 +37,7 @@ const lists = computed(() => {
         describeEdge(edge)
       }}</NButton>
       <span class="grow" />
-      <span class="faint" title="Strength">{{ fixed(edge.strength, 2) }}</span>
+      <span class="faint" title="Strength">{{ fixed(edge.strength) }}</span>
     </div>
     <p v-if="!edges.length" class="faint">None discovered</p>
   </section>

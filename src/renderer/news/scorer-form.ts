@@ -1,12 +1,14 @@
 import { defineStore } from 'pinia'
-import { computed, reactive } from 'vue'
+import { computed, reactive, ref } from 'vue'
 import type { ScorerSpec, Trial } from '@contract/scoring'
 import { call } from '../shared/bridge'
+
+type Source = Exclude<ScorerSpec['kind'], 'distilled'>
 
 /** The scorer that the user is setting up. It starts as the one last used. */
 export const useScorerForm = defineStore('scorer form', () => {
   const form = reactive({
-    source: 'words' as 'words' | 'local' | 'endpoint' | 'embedding',
+    source: ref<Source>('words'),
     model: null as string | null,
     embedder: null as string | null,
     url: '',

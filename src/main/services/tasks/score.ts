@@ -121,7 +121,7 @@ export async function trial(
 ): Promise<{ label: string; scores: number[] }> {
   const scorer = await openScorer(spec.kind === 'local' ? { ...spec, parallel: 1 } : spec, context.key)
   const [features] = await scorer.score([
-    scorer.textOf({ stock, headline, published: new Date().toISOString().slice(0, 10) })
+    scorer.textOf({ stock, ticker: stock, headline, published: new Date().toISOString().slice(0, 10) })
   ])
   if (!features)
     throw new UserError('bad-replies', `The reply from ${scorer.facts.label} did not hold the five scores.`)

@@ -9,11 +9,13 @@ import { listStocks } from '../../store/stocks'
 
 /** Returns a function that reads a data set's headlines as a scorer sees them. */
 export function itemReader(store: Store, dataset: Dataset) {
-  const names = new Map(listStocks(store, dataset).map(({ id, company, ticker }) => [id, company ?? ticker]))
+  const names = new Map(
+    listStocks(store, dataset).map(({ id, company, ticker }) => [id, { stock: company ?? ticker, ticker }])
+  )
   return (scorerId: number | null, filter: NewsFilter): IteratorObject<Item & { id: number }> =>
     readNews(store, dataset, { scorerId, revision: Number.MAX_SAFE_INTEGER }, filter).map((item) => ({
       id: item.id,
-      stock: names.get(item.stockId) as string,
+      ...(names.get(item.stockId) as Pick<Item, 'stock' | 'ticker'>),
       headline: item.headline,
       published: publicationText(item).slice(0, 16).replace('T', ' ')
     }))

@@ -3,7 +3,7 @@ import { SCORE_NAMES, type Dataset } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import type { ScorerFacts, SpecOf } from '@contract/scoring'
 import { Random } from '../../market/random'
-import { distil, distilledScorer } from '../../scoring/distillation'
+import { distil, distilledScorer, withWordScores } from '../../scoring/distillation'
 import { openOnnxEncoder } from '../../scoring/onnx-encoder'
 import { openScorer } from '../../scoring/open'
 import { digestOf, keyOf, type Scorer } from '../../scoring/scorer'
@@ -18,7 +18,7 @@ const MIN_LESSONS = 50
 
 /** A teacher and an encoder, with the student that they have already made for this data set, if they have. */
 export async function openSchool({ store, key }: TaskContext, dataset: Dataset, spec: SpecOf<'distilled'>) {
-  const [encoder, teacher] = [await openOnnxEncoder(spec.encoder), await openScorer(spec.teacher, key)]
+  const [encoder, teacher] = [withWordScores(await openOnnxEncoder(spec.encoder)), await openScorer(spec.teacher, key)]
   const origin = { teacher: keyOf(teacher.facts), encoder: keyOf(encoder.facts), sample: String(spec.sample) }
   const known = listScorers(store, dataset.id).find(({ provenance }) => isEqual(omit(provenance, ['weights']), origin))
   return { encoder, teacher, origin, student: known && distilledScorer(encoder, readWeights(store, known.id), known) }
