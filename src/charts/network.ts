@@ -51,7 +51,7 @@ function radialLabel({ x, y }: Place) {
     position: 'inside',
     rotate: flipped ? degrees - 180 : degrees,
     align: flipped ? 'right' : 'left',
-    offset: [flipped ? -8 : 8, 0] as number[]
+    padding: 9
   } as const
 }
 

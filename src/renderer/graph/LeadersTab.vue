@@ -34,7 +34,7 @@ const COLUMNS: Column<Influence['stocks'][number]>[] = [
     <template v-if="spearman && chart">
       <p>
         <strong>Spearman correlation with market value: {{ fixed(spearman.correlation, 2) }}</strong>
-        <span class="faint">(p = {{ fixed(spearman.pValue) }}, {{ spearman.stocks }} stocks)</span>
+        <span class="faint"> (p = {{ fixed(spearman.pValue) }}, {{ spearman.stocks }} stocks)</span>
       </p>
       <ChartView :option="chart" title="Strength against market value" style="flex: 1.3" />
     </template>
