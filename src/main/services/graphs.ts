@@ -12,10 +12,10 @@ import { rangeOf } from '../market/days'
 import { spansOf } from '../market/split'
 import type { Store } from '../store/database'
 import { trueEdges } from '../store/datasets'
-import { readStatements } from '../store/priors'
 import { listStocks } from '../store/stocks'
 import { scorePeriod } from './evaluations'
 import { requireDataset } from './market-data'
+import { priorOf } from './priors'
 import { openResults } from './results'
 import { backtest } from './simulations'
 
@@ -95,7 +95,6 @@ export function compareRuns(store: Store, { run, other, fdr }: GraphRequest & { 
     }
   })
   const seenBy = ({ datasetId, dataVersion, split }: typeof before.run) => [datasetId, dataVersion, split.valid]
-  const { priorVersionId } = after.run
   return {
     before: before.side,
     after: after.side,
@@ -103,6 +102,6 @@ export function compareRuns(store: Store, { run, other, fdr }: GraphRequest & { 
       ? null
       : 'The two runs were scored on different data or days, so their figures are not like for like.',
     edges: compareEdges(before.graph, after.graph),
-    beliefs: priorVersionId === null ? [] : judgeBeliefs(readStatements(store, priorVersionId), after.graph)
+    beliefs: judgeBeliefs(priorOf(store, after.run), after.graph)
   }
 }

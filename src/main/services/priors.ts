@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import type { ImportOptions } from '@contract/datasets'
 import { UserError } from '@contract/errors'
-import type { PriorContent, PriorEdit, PriorName, PriorVersion } from '@contract/priors'
+import type { PriorContent, PriorEdit, PriorName, PriorVersion, Statement } from '@contract/priors'
 import { readPrior } from '../importing/prior'
 import { transaction, type Store } from '../store/database'
 import {
@@ -11,6 +11,7 @@ import {
   readStatements,
   type StoredPriorVersion
 } from '../store/priors'
+import type { StoredRun } from '../store/runs'
 import { listStocks } from '../store/stocks'
 import { requireDataset } from './market-data'
 
@@ -33,6 +34,10 @@ export function priorContent(store: Store, request: PriorName & { version?: numb
   const { id, ...version } = requirePrior(store, request)
   return { ...version, statements: readStatements(store, id) }
 }
+
+/** The statements that a run was trained with. */
+export const priorOf = (store: Store, { priorVersionId }: StoredRun): Statement[] =>
+  priorVersionId === null ? [] : readStatements(store, priorVersionId)
 
 const latestVersion = (store: Store, request: PriorName): number => priorHistory(store, request)[0]?.version ?? 0
 

@@ -5,13 +5,12 @@ import { bytesOf, toBlob, type Store } from './database'
 export type StoredScorer = ScorerFacts & { id: number; scored: number }
 
 /** `weights` are a distilled scorer's. */
-export function saveScorer({ db }: Store, facts: ScorerFacts, weights?: Float32Array): number {
-  const key = keyOf(facts)
-  const known = db.prepare('SELECT id FROM scorers WHERE key = ?').pluck().get(key) as number | undefined
-  const insert = db.prepare(
+export function saveScorer(store: Store, facts: ScorerFacts, weights?: Float32Array): number {
+  const known = findScorerId(store, facts)
+  const insert = store.db.prepare(
     'INSERT INTO scorers (key, facts, weights) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET key = key RETURNING id'
   )
-  return known ?? (insert.pluck().get(key, JSON.stringify(facts), weights ? toBlob(weights) : null) as number)
+  return known ?? (insert.pluck().get(keyOf(facts), JSON.stringify(facts), weights ? toBlob(weights) : null) as number)
 }
 
 export function findScorerId({ db }: Store, facts: ScorerFacts): number | null {

@@ -1,10 +1,9 @@
-import type { Statement } from '@contract/priors'
 import type { Market } from '../../market/market'
 import type { Store } from '../../store/database'
-import { readStatements } from '../../store/priors'
 import type { StoredRun } from '../../store/runs'
 import type { Observations, ScoredItem } from '../../training/examples'
 import { marketData, type MarketData } from '../market-data'
+import { priorOf } from '../priors'
 
 export function observationsOf(
   data: MarketData,
@@ -22,9 +21,6 @@ export function observationsOf(
   }
   return { market, news }
 }
-
-export const priorOf = (store: Store, { priorVersionId }: StoredRun): Statement[] =>
-  priorVersionId === null ? [] : readStatements(store, priorVersionId)
 
 /** The data, scores and prior exactly as the run first saw them. */
 export function inputsOf(store: Store, run: StoredRun) {

@@ -14,9 +14,10 @@ import { defineProblem, type Problem } from '../../training/problem'
 import { stepProgram } from '../../training/programs'
 import { limitToEdit } from '../../training/retraining'
 import { freshCheckpoint, trainMember, type Observer } from '../../training/trainer'
+import { priorOf } from '../priors'
 import { requireRun } from '../runs'
 import type { TaskContext } from './context'
-import { inputsOf, priorOf } from './run-inputs'
+import { inputsOf } from './run-inputs'
 
 /** The weights, their gradients and Adam's moments, old and new, and the engine's working copies. */
 const BYTES_PER_PARAMETER = 80
