@@ -33,11 +33,11 @@ test.for([
   }
 })
 
-test('the eleven features equal those published with KDD17', (context) => {
+test('the eleven features equal those published with KDD17', async (context) => {
   needs('kdd17', context)
   const folder = sandbox.unpack('kdd17')
   for (const ticker of ['AAPL', 'KO', 'XOM']) {
-    const { prices } = readDelivery([`${folder}/price_long_50/${ticker}.csv`], {}, new Notes(), () => {})
+    const { prices } = await readDelivery([`${folder}/price_long_50/${ticker}.csv`], {}, new Notes())
     const market = buildMarket([{ ticker, exchange: 'new-york' }], [prices.get(ticker)])
     const ours = PRICE_FEATURES.eleven.map((feature) => feature(market, 0))
     const published = readFileSync(`${folder}/ourpped/${ticker}.csv`, 'utf8')

@@ -51,17 +51,6 @@ test.each([
   ],
   ['a missing file', () => ['import', sandbox.path('nowhere.csv'), '--dataset', 'fresh'], /nowhere.csv does not exist/],
   [
-    'a rescaled history, found while saving',
-    () => [
-      'import',
-      good(),
-      sandbox.write('SHORT.csv', ['date,close', '2012-01-04,51', '2012-01-05,51.5']),
-      '--dataset',
-      'short'
-    ],
-    /vendor may have adjusted/
-  ],
-  [
     'too few days',
     () => ['train', '--dataset', 'short', '--run', 'new'],
     /training period has 24 trading days and needs at least 60/

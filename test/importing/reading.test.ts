@@ -10,11 +10,11 @@ import { useSandbox } from '../support/sandbox'
 
 const sandbox = useSandbox()
 
-function read(content, options = {}, name = 'ACME.csv') {
+async function read(content, options = {}, name = 'ACME.csv') {
   const notes = new Notes()
-  return { ...readDelivery([sandbox.write(name, content)], options, notes, () => {}), notes: notes.lines }
+  return { ...(await readDelivery([sandbox.write(name, content)], options, notes)), notes: notes.lines }
 }
-const barsOf = (...args) => toBars(read(...args).prices.get('ACME'))
+const barsOf = async (...args) => toBars((await read(...args)).prices.get('ACME'))
 
 describe('prices', () => {
   const CLEAN = [
@@ -62,10 +62,10 @@ describe('prices', () => {
       'JSON lines',
       ['{"date":"2024-03-04","close":1234.5,"volume":864300}', '{"volume":1200,"close":99.25,"date":"2024-03-15"}']
     ]
-  ])('%s', (_, content) => expect(barsOf(content)).toEqual(CLEAN))
+  ])('%s', async (_, content) => expect(await barsOf(content)).toEqual(CLEAN))
 
-  test('a row of nulls is skipped and counted', () => {
-    const { prices, notes } = read([
+  test('a row of nulls is skipped and counted', async () => {
+    const { prices, notes } = await read([
       'Date,Close,Volume',
       '2024-03-04,1234.5,864300',
       '2024-03-05,null,null',
@@ -75,18 +75,20 @@ describe('prices', () => {
     expect(notes).toContain('Rows skipped for having no close: 1 (ACME.csv, line 3).')
   })
 
-  test("a time in UTC is read as its exchange's date", () => {
+  test("a time in UTC is read as its exchange's date", async () => {
     const rows = ['date,close', '2022-01-02T15:00:00Z,1']
-    expect(() => read(rows)).toThrow(expect.objectContaining({ option: 'exchange' }))
-    expect(barsOf(rows, { exchange: 'tokyo' })).toEqual([barOn('2022-01-03', { close: 1 })])
+    await expect(read(rows)).rejects.toThrow(expect.objectContaining({ option: 'exchange' }))
+    expect(await barsOf(rows, { exchange: 'tokyo' })).toEqual([barOn('2022-01-03', { close: 1 })])
   })
 
-  test('a JSON field counts even if the first record lacks it', () => {
-    expect(barsOf(['{"date":"2024-03-04","close":1}', '{"date":"2024-03-05","close":2,"volume":7}'])[1].volume).toBe(7)
+  test('a JSON field counts even if the first record lacks it', async () => {
+    expect(
+      (await barsOf(['{"date":"2024-03-04","close":1}', '{"date":"2024-03-05","close":2,"volume":7}']))[1].volume
+    ).toBe(7)
   })
 
-  test('the unadjusted open is taken where there are two', () => {
-    expect(barsOf(['Date,Original_Open,Close,,Open', '2024-03-04,10,11,,5'])[0].open).toBe(10)
+  test('the unadjusted open is taken where there are two', async () => {
+    expect((await barsOf(['Date,Original_Open,Close,,Open', '2024-03-04,10,11,,5']))[0].open).toBe(10)
   })
 
   test.each([
@@ -108,26 +110,21 @@ describe('prices', () => {
       'duplicates',
       'last',
       ['date,close', '2024-03-04,1', '2024-03-04,2'],
-      /line 3: ACME on 2024-03-04 has close 2 here and 1 in line 2/,
+      /line 3: ACME on 2024-03-04 has close 2.00 here and 1.00 in line 2/,
       barOn('2024-03-04', { close: 2 })
     ],
     [
-      'highBelowLow',
-      'swap',
-      ['date,high,low,close', '2024-03-04,1,3,2'],
-      /line 2: ACME on 2024-03-04 has a high of 1 below its low of 3/,
-      barOn('2024-03-04', { high: 3, low: 1, close: 2 })
-    ],
-    [
       'encoding',
-      'utf-16le',
-      Buffer.from('\uFEFFdate,close\n2024-03-04,1', 'utf16le'),
-      /not utf-8 text/,
+      'windows-1252',
+      Buffer.from(`date,close,note\n${'2024-03-04,1,\n'.repeat(40_000)}2024-03-04,1,\xe9`, 'latin1'),
+      /not recognisable text/,
       barOn('2024-03-04', { close: 1 })
     ]
-  ])('a doubt that %s settles is asked about', (option, answer, content, message, bar) => {
-    expect(() => read(content)).toThrow(expect.objectContaining({ option, message: expect.stringMatching(message) }))
-    expect(barsOf(content, { [option]: answer })).toEqual([bar])
+  ])('a doubt that %s settles is asked about', async (option, answer, content, message, bar) => {
+    await expect(read(content)).rejects.toThrow(
+      expect.objectContaining({ option, message: expect.stringMatching(message) })
+    )
+    expect(await barsOf(content, { [option]: answer })).toEqual([bar])
   })
 
   test.each([
@@ -139,12 +136,15 @@ describe('prices', () => {
     [['date,close', '2024-03-04,"1', '2024-03-05,2'], /line 2: a quotation mark is not closed/],
     [['name,age', 'x,1'], /holds neither prices nor news/],
     [['date,close'], /has no rows of prices or news/]
-  ])('bad input is refused with its place: %j', (content, message) => expect(() => read(content)).toThrow(message))
+  ])(
+    'bad input is refused with its place: %j',
+    async (content, message) => await expect(read(content)).rejects.toThrow(message)
+  )
 })
 
 describe('news', () => {
-  const momentsOf = (...args) =>
-    read(...args).news.map(({ publishedAt, timeKnown }) =>
+  const momentsOf = async (...args) =>
+    (await read(...args)).news.map(({ publishedAt, timeKnown }) =>
       new Date(publishedAt).toISOString().slice(0, timeKnown ? 16 : 10)
     )
 
@@ -155,40 +155,42 @@ describe('news', () => {
     ['1710275400'],
     ['1710275400000'],
     ['3/12/2024 4:30 PM', { timezone: 'America/New_York', dateOrder: 'mdy' }]
-  ])('reads the moment %s', (stamp, options) => {
-    expect(momentsOf(['published,ticker,headline', `${stamp},ACME,Up`], options)).toEqual(['2024-03-12T20:30'])
+  ])('reads the moment %s', async (stamp, options) => {
+    expect(await momentsOf(['published,ticker,headline', `${stamp},ACME,Up`], options)).toEqual(['2024-03-12T20:30'])
   })
 
-  test('asks for the zone of a time that has none', () => {
-    expect(() => read(['date,time,ticker,title', '2024-03-12,16:30,ACME,Up'])).toThrow(
+  test('asks for the zone of a time that has none', async () => {
+    await expect(read(['date,time,ticker,title', '2024-03-12,16:30,ACME,Up'])).rejects.toThrow(
       expect.objectContaining({ option: 'timezone' })
     )
   })
 
-  test('midnight is a time of day only where it is rare', () => {
+  test('midnight is a time of day only where it is rare', async () => {
     const rows = (count, time) => Array.from({ length: count }, (_, index) => `2024-03-12T${time}Z,ACME,Story ${index}`)
-    expect(momentsOf(['published,ticker,headline', ...rows(5, '00:00'), ...rows(5, '09:00')])[0]).toBe('2024-03-12')
-    expect(momentsOf(['published,ticker,headline', ...rows(1, '00:00'), ...rows(200, '09:00')])[0]).toBe(
+    expect((await momentsOf(['published,ticker,headline', ...rows(5, '00:00'), ...rows(5, '09:00')]))[0]).toBe(
+      '2024-03-12'
+    )
+    expect((await momentsOf(['published,ticker,headline', ...rows(1, '00:00'), ...rows(200, '09:00')]))[0]).toBe(
       '2024-03-12T00:00'
     )
   })
 
-  test('keeps the five scores, and counts lines through a headline that spans several', () => {
+  test('keeps the five scores, and counts lines through a headline that spans several', async () => {
     const header = 'published_utc,ticker,headline,correlation,sentiment,importance,impact,duration'
     const good = ['2024-03-12 10:00,ACME,"Café, ""up""\nagain",9,-0.5,8,7,6', '2024-03-12 11:00,ACME,Unscored,,,,,']
-    expect(read([header, ...good]).news.map(({ headline, features }) => [headline, features && [...features]])).toEqual(
-      [
-        ['Café, "up"\nagain', [9, -0.5, 8, 7, 6]],
-        ['Unscored', undefined]
-      ]
-    )
-    expect(() => read([header, ...good, '2024-03-12 12:00,ACME,Loud,9,5,8,7,6'])).toThrow(
+    expect(
+      (await read([header, ...good])).news.map(({ headline, features }) => [headline, features && [...features]])
+    ).toEqual([
+      ['Café, "up"\nagain', [9, -0.5, 8, 7, 6]],
+      ['Unscored', undefined]
+    ])
+    await expect(read([header, ...good, '2024-03-12 12:00,ACME,Loud,9,5,8,7,6'])).rejects.toThrow(
       /line 5: sentiment is "5" and must be from -1 to 1/
     )
   })
 })
 
-test('a folder in the layout of a published data set', () => {
+test('a folder in the layout of a published data set', async () => {
   sandbox.write('set/price/raw/ACME.csv', ['Date,Close', '2024-03-04,10'])
   sandbox.write('set/price/preprocessed/ACME.txt', ['date,close', '2024-03-04,0.01'])
   sandbox.write('set/tweet/preprocessed/ACME/2024-03-05', [
@@ -197,7 +199,7 @@ test('a folder in the layout of a published data set', () => {
   sandbox.write('set/StockTable', ['Sector\tSymbol\tCompany\tMarket cap', 'Tools\t$ACME\tAcme Ltd\t5000'])
   sandbox.write('set/logo.png', Buffer.from([0x89, 0x50, 0xff, 0xfe]))
   const notes = new Notes()
-  const { prices, news, facts } = readDelivery([sandbox.path('set')], {}, notes, () => {})
+  const { prices, news, facts } = await readDelivery([sandbox.path('set')], {}, notes)
   expect(toBars(prices.get('ACME'))).toEqual([barOn('2024-03-04', { close: 10 })])
   expect(news).toMatchObject([{ ticker: 'ACME', headline: '$ acme up', publishedAt: Date.parse('2024-03-04T23:10Z') }])
   expect(facts.get('ACME')).toEqual({ sector: 'Tools', company: 'Acme Ltd', marketValue: 5000 })
@@ -207,9 +209,13 @@ test('a folder in the layout of a published data set', () => {
 describe('a prior', () => {
   const prior = (...lines) => readPrior(sandbox.write('prior.csv', lines), new Set(['A', 'B']), {})
 
-  test('has an empty lag for every lag, and a confidence of 0.9 unless it says otherwise', () => {
+  test('has an empty lag for every lag, and a confidence of 0.9 unless it says otherwise', async () => {
     expect(
-      prior('Source;Target;Lag;Belief;Confidence;From;Note', 'a;B;;Present;;;', 'B;A;2;absent;0,75;31.05.2024;Ended')
+      await prior(
+        'Source;Target;Lag;Belief;Confidence;From;Note',
+        'a;B;;Present;;;',
+        'B;A;2;absent;0,75;31.05.2024;Ended'
+      )
     ).toEqual([
       stated('A', 'B', null, 'present'),
       stated('B', 'A', 2, 'absent', { confidence: 0.75, from: '2024-05-31', note: 'Ended' })
@@ -221,12 +227,13 @@ describe('a prior', () => {
     [['A,B,1,likely'], /line 2: the belief must be present, absent, required or forbidden/],
     [['A,B,0,present'], /line 2: the lag must be 1 or more/],
     [['A,B,1,present', 'A,B,1,forbidden'], /line 3: line 2 says otherwise/]
-  ])('is refused by line: %j', (rows, message) =>
-    expect(() => prior('source,target,lag,belief', ...rows)).toThrow(message)
+  ])(
+    'is refused by line: %j',
+    async (rows, message) => await expect(prior('source,target,lag,belief', ...rows)).rejects.toThrow(message)
   )
 })
 
-test('any jumble of cells is either read as sound values or refused with a message', () => {
+test('any jumble of cells is either read as sound values or refused with a message', async () => {
   const cell = fc.oneof(
     fc.constantFrom(
       '2024-03-04',
@@ -247,13 +254,15 @@ test('any jumble of cells is either read as sound values or refused with a messa
     fc.string({ maxLength: 6 })
   )
   const header = fc.constantFrom('date,ticker,close', 'date;close;high;low', 'published,ticker,headline')
-  const property = fc.property(
+  const property = fc.asyncProperty(
     header,
     fc.array(fc.array(cell, { minLength: 3, maxLength: 4 }), { maxLength: 3 }),
-    (names, rows) => {
+    async (names, rows) => {
       let delivery
       try {
-        delivery = read([names, ...rows.map((row) => row.join(names[4] === ';' ? ';' : ','))], { timezone: 'UTC' })
+        delivery = await read([names, ...rows.map((row) => row.join(names[4] === ';' ? ';' : ','))], {
+          timezone: 'UTC'
+        })
       } catch (error) {
         return (expect(error).toBeInstanceOf(UserError), true)
       }
@@ -264,5 +273,5 @@ test('any jumble of cells is either read as sound values or refused with a messa
       )
     }
   )
-  fc.assert(property, { seed: 1, numRuns: 1500 })
+  await fc.assert(property, { seed: 1, numRuns: 1500 })
 })

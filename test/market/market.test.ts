@@ -1,35 +1,33 @@
 import { range } from 'es-toolkit'
 import { describe, expect, test } from 'vitest'
-import { toSeries } from '../../src/main/market/bars'
 import { fromIsoDate, toIsoDate } from '../../src/main/market/days'
 import { PRICE_FEATURES } from '../../src/main/market/features'
-import { changedBars } from '../../src/main/market/restatement'
 import { sessionFinder } from '../../src/main/market/sessions'
 import { splitDays } from '../../src/main/market/split'
 import { weekdays } from '../../bench/planted-market.ts'
-import { barOn, marketOf } from '../support/markets'
+import { marketOf } from '../support/markets'
 
 const percents = (row) => Array.from(row, (move) => Math.round(100 * move))
 
 describe('returns', () => {
   test('a halt is masked, and another exchange’s holiday is no gap', () => {
     const market = marketOf(
-      { OPEN: [100, 110, 121, 121], HALTED: [100, null, 150, 75], ABROAD: [100, null, 120, 132] },
+      { OPEN: [100, 110, 121, 121], HALTED: [100, null, 150, 120], ABROAD: [100, null, 120, 132] },
       { ABROAD: 'tokyo' }
     )
     expect(market.returns.map(percents)).toEqual([
       [NaN, 10, 10, 0],
-      [NaN, NaN, NaN, -50],
+      [NaN, NaN, NaN, -20],
       [NaN, NaN, 20, 10]
     ])
   })
 
   test('one series that trades on a holiday does not cost the others their next day', () => {
     const resting = [100, null, 110]
-    const market = marketOf({ A: resting, B: resting, C: resting, COIN: [100, 200, 100] })
+    const market = marketOf({ A: resting, B: resting, C: resting, COIN: [100, 125, 100] })
     expect([market.returns[0], market.returns[3]].map(percents)).toEqual([
       [NaN, NaN, 10],
-      [NaN, 100, -50]
+      [NaN, 25, -20]
     ])
   })
 
@@ -95,30 +93,5 @@ describe('splitting days', () => {
   test('refuses dates out of order, and one without the other', () => {
     expect(() => splitDays(days, { validFrom: dates[90], testFrom: dates[80] })).toThrow(/has to come after/)
     expect(() => splitDays(days, { testFrom: dates[90] })).toThrow(/together/)
-  })
-})
-
-describe('importing a stock again', () => {
-  const series = (closes, first = 0) => toSeries(closes.map((close, day) => barOn(weekdays(9)[first + day], { close })))
-  const counts = (incoming) =>
-    Object.values(changedBars('A', series([40, 44, 48, 52]), incoming)).map((bars) => bars.length)
-
-  test('tells new days from corrected ones', () => {
-    expect(counts(series([48, 52, 56], 2))).toEqual([1, 0])
-    expect(counts(series([47, 52], 2))).toEqual([0, 1])
-    expect(counts(series([20, 22, 24, 26, 28]))).toEqual([1, 4])
-  })
-  test('keeps the columns that a file of rounded closes lacks', () => {
-    const [stored, incoming] = [{ open: 9, close: 10.004 }, { close: 10 }].map((fields) =>
-      toSeries([barOn('2024-03-04', fields)])
-    )
-    expect(changedBars('A', stored, incoming).restated).toEqual([barOn('2024-03-04', { open: 9, close: 10 })])
-  })
-  test('refuses a part of a history that the vendor has rescaled', () => {
-    expect(() => counts(series([26, 28], 3))).toThrow(/vendor may have adjusted/)
-    expect(() => counts(series([20, 22]))).toThrow(/vendor may have adjusted/)
-    expect(() => counts(series([24, 26, 28], 2))).toThrow(
-      /0.5000 times the stored ones.*whole of it, 2012-01-02 to 2012-01-05/
-    )
   })
 })

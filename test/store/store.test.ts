@@ -77,7 +77,7 @@ test('every version of prices, exchanges and features can be read again', () => 
     return {
       closes: toBars(data.series[0]).map(({ close }) => close),
       features: [...features],
-      daysLater: session - data.market.days[0]
+      daysLater: session - data.marketOf(null).days[0]
     }
   }
   expect(view(1, FIVE, first)).toEqual({ closes: [1, 2], features: [1, 0, 1, 1, 1], daysLater: 0 })

@@ -16,7 +16,7 @@ class TestSandbox extends Sandbox {
     expect(status).toBe(1)
     expect(stdout).toBe('')
     const lines = stderr.trim().split('\n')
-    expect(lines.filter((line) => !/^(Training|Loading) /.test(line))).toHaveLength(1)
+    expect(lines.filter((line) => !/^(Training|Loading|Reading) /.test(line))).toHaveLength(1)
     return lines.at(-1)
   }
 }

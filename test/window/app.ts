@@ -34,6 +34,17 @@ export async function launch(workspace, [width, height] = [1280, 720]) {
       app.evaluate(({ dialog }, filePaths) => {
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths })
       }, filePaths),
+    /** As the system delivers files that are dragged onto the window. */
+    async drop(files) {
+      const session = await page.context().newCDPSession(page)
+      for (const type of ['dragEnter', 'dragOver', 'drop'])
+        await session.send('Input.dispatchDragEvent', {
+          type,
+          x: 600,
+          y: 400,
+          data: { items: [], files, dragOperationsMask: 1 }
+        })
+    },
     willSave: (filePath) =>
       app.evaluate(({ dialog }, filePath) => {
         dialog.showSaveDialog = async () => ({ canceled: false, filePath })

@@ -100,6 +100,10 @@ test('the page has no Node, and can name only files that the user chose', async 
   const reach = await page.evaluate(async (path) => {
     const { causalstock, require, process } = globalThis
     const replies = [
+      await causalstock.call('datasets.preview', {
+        dataset: 'x',
+        paths: [...causalstock.drop([new File([], path)]), path]
+      }),
       await causalstock.call('datasets.import', { dataset: 'x', paths: [path] }),
       await causalstock.call('runs.delete', { run: 7 })
     ]
@@ -110,9 +114,9 @@ test('the page has no Node, and can name only files that the user chose', async 
     }
   }, sandbox.path('A.csv'))
   expect(reach).toEqual({
-    bridge: ['call', 'subscribe'],
+    bridge: ['call', 'drop', 'subscribe'],
     node: ['undefined', 'undefined'],
-    codes: ['not-chosen', 'invalid-input']
+    codes: ['not-chosen', 'not-chosen', 'invalid-input']
   })
   await close()
 })

@@ -1,36 +1,97 @@
 import { Argument, type Command } from 'commander'
-import { importOptions, importRequest } from '@contract/datasets'
+import { benchmark } from '@contract/datasets'
+import { describeFinding, FINDINGS, repairRequest, repairs } from '@contract/health'
+import { downloadRequest, importOptions, importRequest } from '@contract/imports'
+import type { Job } from '@contract/jobs'
 import { describeDataset } from '@contract/summaries'
 import { EXCHANGES } from '../market/sessions'
-import { startImport } from '../services/datasets'
+import { startBenchmark, startImport } from '../services/datasets'
+import { checkHealth, startRepair } from '../services/health'
 import { requireDataset } from '../services/market-data'
 import { newsTable, priceTable } from '../services/tables'
 import { listDatasets } from '../store/datasets'
-import { choice, toNumber, withSpellingOptions } from './options'
+import { choice, flagOf, pairs, toNumber, withSpellingOptions } from './options'
 import { Session } from './session'
 
+function withRepairOptions(command: Command): Command {
+  const { splits, highBelowLow, stale } = repairs.shape
+  return command
+    .addOption(
+      choice('--splits <action>', 'adjust the earlier prices, or keep the move as real', splits.unwrap().options)
+    )
+    .addOption(choice('--high-below-low <action>', 'what to do with such a row', highBelowLow.unwrap().options))
+    .addOption(choice('--stale <action>', 'what to do with days that only repeat a price', stale.unwrap().options))
+    .option('--map <name=ticker>', 'the ticker for a name that files use; may be repeated', pairs)
+}
+
+/** The option that repairs the kind of finding that a line is about. */
+function withRemedy(line: string, command: Command): string {
+  const [kind] = Object.entries(FINDINGS).find(([, { title }]) => line.startsWith(`${title}:`)) ?? []
+  const flag = kind && flagOf(command.parent as Command, kind === 'orphanNews' ? 'map' : kind)
+  return flag ? `${line} Use ${flag} with \`import\` or \`health\`.` : line
+}
+
+async function printWhenImported(command: Command, start: (session: Session) => Job): Promise<void> {
+  const session = new Session(command)
+  const { notes, subject } = await session.wait(start(session))
+  for (const note of notes) session.note(withRemedy(note, command))
+  const dataset = requireDataset(session.workspace, subject)
+  session.summary({ ...dataset, notes }, [describeDataset(dataset)])
+}
+
 export function addDataCommands(program: Command): void {
-  const { benchmark, duplicates, highBelowLow } = importOptions.shape
-  withSpellingOptions(program.command('import'))
-    .description('add files or folders of prices and news to a data set')
+  const { duplicates, clock, assign } = importOptions.shape
+  withRepairOptions(withSpellingOptions(program.command('import')))
+    .description('add files, folders or zips of prices and news to a data set')
     .argument('<paths...>')
     .requiredOption('--dataset <name>', 'the data set to create or add to')
-    .addOption(
-      choice('--benchmark <name>', "use the paper's dates and scoring for this data set", benchmark.unwrap().options)
-    )
+    .addOption(choice('--benchmark <name>', "use the paper's dates and scoring for this data set", benchmark.options))
     .option('--timezone <zone>', 'the zone of news times that carry none, such as America/New_York')
     .addOption(choice('--exchange <name>', 'where stocks trade whose ticker does not say', Object.keys(EXCHANGES)))
+    .option(
+      '--columns <heading=field>',
+      'what a column holds, such as Kurs=close or Price=ignore; may be repeated',
+      pairs
+    )
     .addOption(
       choice('--duplicates <which>', 'which of two differing rows for one day to keep', duplicates.unwrap().options)
     )
-    .addOption(choice('--high-below-low <action>', 'what to do with such a row', highBelowLow.unwrap().options))
-    .action(async (paths: string[], options: object, command: Command) => {
+    .addOption(
+      choice('--clock <action>', 'for a vendor whose news times are known to be early', clock.unwrap().options)
+    )
+    .addOption(choice('--assign <by>', 'how news with no ticker column finds its stock', assign.unwrap().options))
+    .action((paths: string[], options: object, command: Command) => {
       const request = importRequest.parse({ ...options, paths })
-      const session = new Session(command)
-      const { notes } = await session.wait(startImport(session.workspace, request))
-      for (const note of notes) session.note(note)
-      const dataset = requireDataset(session.workspace, request.dataset)
-      session.summary({ ...dataset, notes }, [describeDataset(dataset)])
+      return printWhenImported(command, ({ workspace }) => startImport(workspace, request))
+    })
+
+  program
+    .command('download')
+    .description("download one of the paper's data sets from GitHub and import it")
+    .addArgument(new Argument('<benchmark>').choices(downloadRequest.shape.benchmark.options))
+    .option('--dataset <name>', "the data set's name (default: the benchmark's)")
+    .action((benchmark: string, options: object, command: Command) => {
+      const request = downloadRequest.parse({ dataset: benchmark, ...options, benchmark })
+      return printWhenImported(command, ({ workspace }) => startBenchmark(workspace, request))
+    })
+
+  withRepairOptions(program.command('health'))
+    .description('list what looks wrong in a data set, after making any repairs asked for')
+    .requiredOption('--dataset <name>')
+    .option('--ticker <ticker>', 'repair this stock only', (text) => text.toUpperCase())
+    .option('--date <date>', 'repair the findings of this day only')
+    .action(async (options: object, command: Command) => {
+      const [session, request] = [new Session(command), repairRequest.parse(options)]
+      if (request.splits ?? request.highBelowLow ?? request.stale ?? request.map) {
+        const { notes } = await session.wait(startRepair(session.workspace, request))
+        for (const note of notes) session.note(note)
+      }
+      const findings = checkHealth(session.workspace, request.dataset)
+      const lines = [...Map.groupBy(findings, ({ kind }) => kind)].flatMap(([kind, some]) => [
+        withRemedy(`${FINDINGS[kind].title}: ${some.length}. ${FINDINGS[kind].meanwhile}`, command),
+        ...some.map((finding) => `  ${describeFinding(finding)}`)
+      ])
+      session.summary(findings, lines.length ? lines : ['Nothing looks wrong.'])
     })
 
   program

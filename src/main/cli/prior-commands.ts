@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { importOptions } from '@contract/datasets'
+import { importOptions } from '@contract/imports'
 import { DEFAULT_FALSE_RATE } from '@contract/graphs'
 import { priorName, priorVersion, type PriorVersion } from '@contract/priors'
 import { retrainRequest } from '@contract/runs'
@@ -22,9 +22,9 @@ export function addPriorCommands(program: Command): void {
 
   withSpellingOptions(priorCommand('import <file>', "make a CSV of source,target,lag,belief the prior's next version"))
     .requiredOption('--prior <name>')
-    .action((file: string, options: object, command: Command) => {
+    .action(async (file: string, options: object, command: Command) => {
       const session = new Session(command)
-      const saved = importPrior(session.workspace, {
+      const saved = await importPrior(session.workspace, {
         ...priorName.parse(options),
         ...importOptions.parse(options),
         file

@@ -30,6 +30,7 @@ export function addRunCommands(program: Command): void {
     .requiredOption('--run <name>', 'a name for the result')
     .addOption(new Option('--preset <name>').choices(preset.options))
     .option('--prior <name>', 'a prior graph of this data set')
+    .option('--stocks <tickers>', 'train on these only, such as AAPL,MSFT', (text) => text.split(','))
     .option('--scorer <id>', 'whose news features to use, by its id in `scorers`, or none', (text) =>
       text === 'none' ? text : toNumber(text)
     )

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { dataset, importRequest, priceHistory, stockCoverage } from './datasets'
+import { coverage, dataset, priceHistory, stockCoverage } from './datasets'
 import type { Failure } from './errors'
 import { exportRequest } from './exports'
 import {
@@ -12,10 +12,12 @@ import {
   influence,
   strengthMatrix
 } from './graphs'
+import { finding, repairRequest } from './health'
+import { downloadRequest, importRequest, preview, previewRequest } from './imports'
 import { job, type Job } from './jobs'
 import { priorContent, priorEdit, priorName, priorVersion } from './priors'
 import { backtest, backtestRequest, evaluation, forecastRequest, forecasts, scores } from './results'
-import { epoch, retrainRequest, run, trainRequest } from './runs'
+import { epoch, retrainRequest, run, split, trainRequest } from './runs'
 import {
   catalogueModel,
   correction,
@@ -55,6 +57,12 @@ export const calls = {
 
   'datasets.list': call(nothing, z.array(dataset)),
   'datasets.import': call(importRequest, job),
+  'datasets.preview': call(previewRequest, preview),
+  'datasets.download': call(downloadRequest, job),
+  'datasets.health': call(ofDataset, z.array(finding)),
+  'datasets.repair': call(repairRequest, job),
+  'datasets.coverage': call(ofDataset, coverage),
+  'datasets.split': call(ofDataset, split),
   'datasets.createSample': call(nothing, job),
   'datasets.stocks': call(ofDataset, z.array(stockCoverage)),
   'datasets.prices': call(ofStock, priceHistory),
@@ -115,6 +123,8 @@ export interface Events {
 /** What the preload script gives the page. */
 export interface Bridge {
   call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Reply<Output<Name>>>
+  /** The paths of files that the user dropped on the window, which counts as choosing them. */
+  drop(files: object[]): string[]
   /** Returns the function that unsubscribes. */
   subscribe<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): () => void
 }

@@ -4,24 +4,6 @@ import { dateRange, doubles, id, isoDate, name } from './values'
 export const benchmark = z.enum(['acl18', 'kdd17', 'cmin-us', 'cmin-cn', 'ni225', 'ftse100'])
 export type Benchmark = z.infer<typeof benchmark>
 
-/** Answers to what a file cannot say for itself. An import that needs one fails and names it. */
-export const importOptions = z.object({
-  benchmark: benchmark.optional(),
-  /** The zone of news times that carry none. */
-  timezone: z.string().optional(),
-  /** For stocks whose ticker does not name one. */
-  exchange: z.string().optional(),
-  encoding: z.string().optional(),
-  dateOrder: z.enum(['dmy', 'mdy']).optional(),
-  decimal: z.enum(['point', 'comma']).optional(),
-  duplicates: z.enum(['first', 'last']).optional(),
-  highBelowLow: z.enum(['swap', 'skip']).optional()
-})
-export type ImportOptions = z.infer<typeof importOptions>
-
-export const importRequest = importOptions.extend({ dataset: name, paths: z.array(z.string()).min(1) })
-export type ImportRequest = z.infer<typeof importRequest>
-
 export const dataset = z.object({
   id,
   name,
@@ -58,7 +40,9 @@ export const priceHistory = z.object({
   low: doubles,
   close: doubles,
   adjClose: doubles,
-  volume: doubles
+  volume: doubles,
+  /** How many headlines have each day for their session. */
+  news: z.array(z.int())
 })
 export type PriceHistory = z.infer<typeof priceHistory>
 
@@ -82,3 +66,7 @@ export const newsItem = z.object({
   scores: z.array(z.number()).nullable()
 })
 export type NewsItem = z.infer<typeof newsItem>
+
+/** How many stocks have a price, and how many headlines there are, on each trading day. */
+export const coverage = z.object({ dates: z.array(isoDate), stocks: z.array(z.int()), news: z.array(z.int()) })
+export type Coverage = z.infer<typeof coverage>

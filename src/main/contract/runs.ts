@@ -9,6 +9,8 @@ export const trainRequest = z.object({
   run: name,
   preset: preset.default('default'),
   prior: name.optional(),
+  /** A subset of the data set's tickers. */
+  stocks: z.array(z.string()).min(1).optional(),
   /** The id of one of the data set's scorers, or `none` for prices only. */
   scorer: id.or(z.literal('none')).optional(),
   seed: z
@@ -42,6 +44,8 @@ export const run = z.object({
   dataset: name,
   simulated: z.boolean(),
   dataVersion: id,
+  /** Null for all of the data set's. */
+  stocks: z.array(z.string()).nullable(),
   /** What scored the news that the run saw; null when it saw prices only. */
   scorer: z.string().nullable(),
   prior: z.object({ name, version: id }).nullable(),

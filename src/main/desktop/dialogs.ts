@@ -8,7 +8,7 @@ const PROPERTIES: Record<Input<'files.choose'>, OpenDialogOptions['properties']>
   folder: ['openDirectory', 'multiSelections']
 }
 
-/** The page can name only files that the user picked here. */
+/** The page can name only files that the user picked here or dropped on it. */
 export class FileDialogs {
   private readonly chosen = new Set<string>()
 
@@ -16,8 +16,12 @@ export class FileDialogs {
 
   async choose(kind: Input<'files.choose'>): Promise<string[]> {
     const { filePaths } = await dialog.showOpenDialog(this.window, { properties: PROPERTIES[kind] })
-    for (const path of filePaths) this.chosen.add(path)
+    this.admit(filePaths)
     return filePaths
+  }
+
+  admit(paths: string[]): void {
+    for (const path of paths) this.chosen.add(path)
   }
 
   requireChosen(paths: string[]): void {

@@ -2,8 +2,6 @@ import { writeFile } from 'node:fs/promises'
 import type { Handlers } from '@contract/calls'
 import type { ExportRequest } from '@contract/exports'
 import { influenceOf } from '../discovery/influence'
-import { EXCHANGES } from '../market/sessions'
-import { listCoverage, priceHistory, startImport, startSample } from '../services/datasets'
 import { evaluateRun, scorePeriod } from '../services/evaluations'
 import { exportTo } from '../services/exports'
 import { forecast } from '../services/forecasts'
@@ -13,8 +11,8 @@ import { openResults } from '../services/results'
 import { deleteRun, resumeTraining, startRetraining, startTraining } from '../services/runs'
 import { backtest } from '../services/simulations'
 import type { Workspace } from '../services/workspace'
-import { listDatasets } from '../store/datasets'
 import { findRun, listEpochs, listRuns } from '../store/runs'
+import { createDataHandlers } from './data-handlers'
 import type { FileDialogs } from './dialogs'
 import { createNewsHandlers } from './news-handlers'
 
@@ -22,6 +20,7 @@ const EXTENSIONS: Partial<Record<ExportRequest['kind'], string>> = { graphml: 'g
 
 export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Handlers {
   return {
+    ...createDataHandlers(workspace, dialogs),
     ...createNewsHandlers(workspace, dialogs),
     'files.choose': (kind) => dialogs.choose(kind),
     'files.export': (request) => {
@@ -34,16 +33,6 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Hand
 
     'jobs.list': () => workspace.jobs.list(),
     'jobs.cancel': ({ id }) => workspace.jobs.cancel(id),
-
-    'datasets.list': () => listDatasets(workspace),
-    'datasets.import': (request) => {
-      dialogs.requireChosen(request.paths)
-      return startImport(workspace, request)
-    },
-    'datasets.createSample': () => startSample(workspace),
-    'datasets.stocks': ({ dataset }) => listCoverage(workspace, dataset),
-    'datasets.prices': ({ dataset, ticker }) => priceHistory(workspace, dataset, ticker),
-    'datasets.exchanges': () => Object.keys(EXCHANGES),
 
     'priors.list': ({ dataset }) => priorsOf(workspace, dataset),
     'priors.history': (request) => priorHistory(workspace, request),

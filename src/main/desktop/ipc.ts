@@ -8,7 +8,9 @@ import { createHandlers } from './handlers'
 /** Answers this window's page, and no other sender. */
 export function serveCalls(workspace: Workspace, window: BrowserWindow): void {
   const { webContents } = window
-  const handlers = createHandlers(workspace, new FileDialogs(window))
+  const dialogs = new FileDialogs(window)
+  const handlers = createHandlers(workspace, dialogs)
+  webContents.ipc.on('files.dropped', (_, paths: string[]) => dialogs.admit(paths))
 
   for (const name of Object.keys(calls) as CallName[]) {
     const handle = handlers[name] as (input: unknown) => unknown

@@ -1,33 +1,81 @@
+import { memoize } from 'es-toolkit'
+import type { ColumnChoices } from '@contract/imports'
 import names from '@resources/columns.json'
 
 export type Field = keyof typeof names
 /** Where each recognised field stands in a row. */
 export type Columns = Partial<Record<Field, number>>
 
-const normalised = (heading: string): string => heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
+const BRACKETED = /\s*[([]([^()[\]]*)[)\]]\s*$/
+
+/** Case, accents, spaces and punctuation do not make another heading. */
+export const normalised = (heading: string): string =>
+  heading
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '')
+
+/** What a heading ends with in brackets, such as a unit or a zone. */
+export const unitOf = (heading: string): string => BRACKETED.exec(heading.normalize('NFKC'))?.[1] ?? ''
+
 const KNOWN = Object.entries(names).map(([field, headings]) => [field as Field, headings.map(normalised)] as const)
 
-/** A field takes the earliest of its names that the header has. A column goes to the first field that wants it. */
-export function matchColumns(header: string[]): Columns {
-  const unclaimed = header.map(normalised)
-  const columns: Columns = {}
-  for (const [field, headings] of KNOWN) {
-    const heading = headings.find((candidate) => unclaimed.includes(candidate))
-    if (heading === undefined) continue
-    const index = unclaimed.indexOf(heading)
-    columns[field] = index
-    unclaimed[index] = ''
+/** The fields that a heading may stand for, each with a rank: the lower, the surer. */
+function claimsOf(heading: string): [Field, number][] {
+  const bare = heading
+    .normalize('NFKC')
+    .replace(BRACKETED, '')
+    .replace(/^\d\. /, '')
+  for (const spelling of [normalised(heading), normalised(bare)]) {
+    const claims = KNOWN.filter(([, known]) => known.includes(spelling))
+    if (claims.length) return claims.map(([field, known]) => [field, known.indexOf(spelling)])
   }
-  return columns
+  return []
+}
+
+/** Knows the table of names, and what the user has said of particular headings. */
+export class Vocabulary {
+  readonly claims: (heading: string) => [Field, number][]
+
+  constructor(chosen: ColumnChoices = {}) {
+    const stated = new Map(Object.entries(chosen).map(([heading, field]) => [normalised(heading), field]))
+    this.claims = memoize((heading: string): [Field, number][] => {
+      const field = stated.get(normalised(heading))
+      return field === undefined ? claimsOf(heading) : field === 'ignore' ? [] : [[field, -1]]
+    })
+    this.ignores = (heading) => stated.get(normalised(heading)) === 'ignore'
+  }
+
+  readonly ignores: (heading: string) => boolean
+
+  fieldOf(heading: string): Field | undefined {
+    return this.claims(heading).at(0)?.[0]
+  }
+
+  /** Among the given columns, a field takes its surest heading. A column goes to the first field that wants it. */
+  match(header: string[], among: number[]): Columns {
+    const claims = among.flatMap((column) =>
+      this.claims(header[column]).map(([field, rank]) => ({ field, rank, column }))
+    )
+    const byField = Map.groupBy(claims, ({ field }) => field)
+    const columns: Columns = {}
+    for (const [field] of KNOWN) {
+      const free = byField.get(field)?.filter(({ column }) => !Object.values(columns).includes(column))
+      if (free?.length) columns[field] = free.sort((a, b) => a.rank - b.rank)[0].column
+    }
+    return columns
+  }
 }
 
 export type TableKind = 'news' | 'prices' | 'prior' | 'stocks'
 
+export const DATE_FIELDS = ['date', 'published', 'time'] as const
+
 export function kindOf(columns: Columns): TableKind | undefined {
   const has = (...fields: Field[]) => fields.some((field) => field in columns)
-  const dated = has('date', 'published', 'time')
+  const dated = has(...DATE_FIELDS)
   if (dated && has('headline')) return 'news'
   if (dated && has('close', 'adjClose')) return 'prices'
   if (has('source') && has('target') && has('belief')) return 'prior'
-  if (!dated && has('ticker') && has('sector', 'company', 'marketValue')) return 'stocks'
+  if (has('ticker') && has('sector', 'company', 'marketValue', 'exchange')) return 'stocks'
 }

@@ -1,85 +1,112 @@
 import { basename } from 'node:path'
+import { sumBy } from 'es-toolkit'
 import { Info } from 'luxon'
-import type { ImportOptions } from '@contract/datasets'
+import type { Stock } from '@contract/datasets'
 import { UserError } from '@contract/errors'
-import type { Delivery, StockFacts } from '../market/delivery'
+import type { ImportOptions, Spellings } from '@contract/imports'
+import type { Delivery } from '../market/delivery'
 import { EXCHANGES } from '../market/sessions'
-import { listFiles, type SourceFile } from './files'
 import { NewsCollector } from './news'
 import type { Notes } from './notes'
-import { numberReader } from './numbers'
 import { PriceCollector } from './prices'
-import { readTable, type Table } from './table'
-import { tickerIn } from './tickers'
+import { Roster } from './roster'
+import { listSources, type Source } from './sources'
+import { TableReader, type Table } from './table'
 
 const EXPECTED = 'Prices need a header with a date and a close; news needs one with a time and a headline.'
+/** What opening a file costs, in bytes read, for the progress of an import of many small ones. */
+const FILE_COST = 2000
+
+/** What the data set brings to an import. */
+export interface Background {
+  stocks?: Stock[]
+  remembered?: (signature: string) => Spellings
+  /** The folder of a published set that holds the benchmark. */
+  within?: string
+  onProgress?: (fraction: number) => void
+}
 
 function checkOptions({ timezone, exchange }: ImportOptions): void {
   if (timezone && !Info.normalizeZone(timezone).isValid) {
-    throw new UserError(
-      'bad-timezone',
-      `${timezone} is not a time zone. Name one like America/New_York or UTC.`,
-      'timezone'
-    )
+    const remedy = 'Name one like America/New_York or UTC.'
+    throw new UserError('bad-timezone', `${timezone} is not a time zone. ${remedy}`, 'timezone')
   }
   if (exchange && !Object.hasOwn(EXCHANGES, exchange)) {
+    const remedy = `Choose from ${Object.keys(EXCHANGES).join(', ')}.`
+    throw new UserError('bad-exchange', `${exchange} is not a known exchange. ${remedy}`, 'exchange')
+  }
+}
+
+/** A folder may hold pictures, licences and the like. A file that is named as a table, though, has to be readable. */
+export async function openSource(reader: TableReader, source: Source): ReturnType<TableReader['open']> {
+  if (/\.(xls|ods|numbers)$/i.test(source.path))
     throw new UserError(
-      'bad-exchange',
-      `${exchange} is not a known exchange. Choose from ${Object.keys(EXCHANGES).join(', ')}.`,
-      'exchange'
+      'unrecognised',
+      `${source.path} is a kind of workbook that is not read. Save it as xlsx or CSV.`
     )
-  }
-}
-
-function marketTable({ path, named }: SourceFile, { encoding }: ImportOptions): Table | undefined {
-  // A folder may hold pictures, licences and the like. A file that is named as a table, though, has to be readable.
-  const mayBeOther = !named && !/\.(csv|tsv|jsonl)$/i.test(path)
-  try {
-    const table = readTable(path, encoding)
-    if (table && table.kind !== 'prior') return table
-  } catch (error) {
-    if (!(mayBeOther && error instanceof UserError && error.code === 'not-text')) throw error
-  }
-  if (named) throw new UserError('unrecognised', `${path} holds neither prices nor news. ${EXPECTED}`)
-}
-
-function readFacts(table: Table, options: ImportOptions, facts: Map<string, StockFacts>): void {
-  const numberOf = numberReader(table, ['marketValue'], options.decimal)
-  table.scan((row): undefined => {
-    const ticker = tickerIn(row, 'ticker')
-    const marketValue = numberOf(row, 'marketValue')
-    const stated = (['company', 'sector'] as const).filter((field) => row.text(field))
-    facts.set(ticker, {
-      ...facts.get(ticker),
-      ...Object.fromEntries(stated.map((field) => [field, row.text(field)])),
-      ...(marketValue > 0 && { marketValue })
-    })
+  return reader.open(source).catch((error: unknown) => {
+    const mayBeOther = !source.named && !/\.(csv|tsv|jsonl?)$/i.test(source.path)
+    if (mayBeOther && error instanceof UserError && error.code === 'not-text') return { tables: [] }
+    throw error
   })
 }
 
-/** Reads files and folders, telling prices, news and lists of stocks apart by their headers. */
-export function readDelivery(
+async function marketTables(reader: TableReader, source: Source): Promise<Table[]> {
+  const { tables, sheet } = await openSource(reader, source)
+  const wanted = tables.filter(({ layout }) => layout.kind !== 'prior')
+  if (wanted.length || !source.named) return wanted
+  const problem = `${source.path} holds neither prices nor news. ${EXPECTED}`
+  if (!sheet) throw new UserError('unrecognised', problem)
+  throw new UserError(
+    'unrecognised',
+    `${problem} Where several stocks stand side by side, each needs its ticker above it. If the headings are unusual, say what they mean.`,
+    'columns'
+  )
+}
+
+/** Reads files, folders and zips, telling prices, news and lists of stocks apart by their headers. */
+export async function readDelivery(
   paths: string[],
   options: ImportOptions,
   notes: Notes,
-  onProgress: (fraction: number) => void
-): Delivery {
+  { stocks = [], remembered, within, onProgress }: Background = {}
+): Promise<Delivery & { signatures: Set<string> }> {
   checkOptions(options)
-  const files = listFiles(paths)
-  const prices = new PriceCollector(options, notes)
-  const news = new NewsCollector(options, notes)
-  const facts = new Map<string, StockFacts>()
+  using sources = await listSources(paths, within)
+  const [reader, roster] = [new TableReader(options, remembered), new Roster(options.map ?? {}, notes)]
+  const collectors = { prices: new PriceCollector(options, roster, notes), news: new NewsCollector(roster, notes) }
+  const signatures = new Set<string>()
+  const total = sumBy(sources.files, ({ size }) => size + FILE_COST)
+  let done = 0
 
-  files.forEach((file, index) => {
-    const table = marketTable(file, options)
-    if (!table) notes.add('Files skipped for holding neither prices nor news', basename(file.path))
-    else if (table.kind === 'prices') prices.read(table)
-    else if (table.kind === 'news') news.read(table)
-    else readFacts(table, options, facts)
-    onProgress((index + 1) / files.length)
-  })
+  for (const source of sources.files) {
+    const tables = await marketTables(reader, source)
+    if (!tables.length) notes.add('Files skipped for holding neither prices nor news', basename(source.path))
+    for (const [index, table] of tables.entries()) {
+      const { kind } = table.layout
+      signatures.add(table.signature)
+      if (table.habits.note) notes.add(table.habits.note, basename(source.path))
+      if (kind === 'prices' || kind === 'news') {
+        collectors[kind].read(table, (share) =>
+          onProgress?.((done + (source.size * (index + share)) / tables.length) / total)
+        )
+      } else {
+        const [tickerOf, keepFacts] = [roster.tickerReader(table), roster.factReader(table)]
+        table.read((row) => keepFacts(tickerOf(row), row), notes)
+      }
+    }
+    done += source.size + FILE_COST
+    onProgress?.(done / total)
+  }
 
-  const delivery = { prices: prices.series, news: news.finish(), facts }
-  if (delivery.prices.size || delivery.news.length || facts.size) return delivery
-  throw new UserError('nothing-to-import', `${paths.join(', ')} has no rows of prices or news. ${EXPECTED}`)
+  const [prices, { facts, likelyExchanges }] = [collectors.prices.finish(), roster]
+  const companies = new Map<string, string | null | undefined>(stocks.map(({ ticker, company }) => [ticker, company]))
+  for (const ticker of [...prices.keys(), ...facts.keys()])
+    companies.set(ticker, facts.get(ticker)?.company ?? companies.get(ticker))
+  const news = collectors.news.finish(companies)
+  if (prices.size || news.length || facts.size) return { prices, news, facts, likelyExchanges, signatures }
+  throw new UserError(
+    'nothing-to-import',
+    [`${paths.join(', ')} has no rows of prices or news. ${EXPECTED}`, ...notes.lines].join(' ')
+  )
 }

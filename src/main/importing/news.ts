@@ -1,32 +1,23 @@
 import { basename } from 'node:path'
-import { DateTime } from 'luxon'
-import { SCORE_NAMES, SCORE_SCALES, type ImportOptions } from '@contract/datasets'
+import { SCORE_NAMES, SCORE_SCALES } from '@contract/datasets'
+import { UserError } from '@contract/errors'
 import { DAY_MS } from '../market/days'
 import type { Headline } from '../market/delivery'
-import { stampReader, type Stamp } from './dates'
+import { mentionFinder } from '../market/names'
+import { stampReader } from './dates'
+import { momentReader } from './moments'
 import type { Notes } from './notes'
 import { numberReader } from './numbers'
+import { ownName, type Roster } from './roster'
 import type { Row, Table } from './table'
-import { tickerReader } from './tickers'
+import { looksLikeTicker, tickerOf } from './tickers'
 
 /** Feeds that know only the date write midnight. Above this share of a layout's items, midnight means just that. */
 const PLAUSIBLE_MIDNIGHTS = 0.01
 
-function momentOf(row: Row, { day, time = 0, offset }: Stamp, timezone: string | undefined): number {
-  const wallClock = day * DAY_MS + time
-  if (offset !== undefined) return wallClock - offset * 60_000
-  if (timezone)
-    return DateTime.fromMillis(wallClock, { zone: 'UTC' }).setZone(timezone, { keepLocalTime: true }).toMillis()
-  throw row.error(
-    'no-timezone',
-    'the time has no zone, and the zone decides its trading day. Name one, such as America/New_York or UTC.',
-    'timezone'
-  )
-}
-
-function scoreReader(table: Table, options: ImportOptions): (row: Row) => Float32Array | undefined {
+function scoreReader(table: Table): (row: Row) => Float32Array | undefined {
   if (!SCORE_NAMES.every((name) => name in table.columns)) return () => undefined
-  const numberOf = numberReader(table, SCORE_NAMES, options.decimal)
+  const numberOf = numberReader(table, SCORE_NAMES)
   return (row) => {
     const scores = SCORE_NAMES.map((name) => numberOf(row, name))
     if (scores.every(Number.isNaN)) return undefined
@@ -42,59 +33,118 @@ function scoreReader(table: Table, options: ImportOptions): (row: Row) => Float3
   }
 }
 
+/** Published corpora hold their text as a list of words, or of Chinese characters. */
+function headlineIn(row: Row): string {
+  const text = row.text('headline')
+  return Array.isArray(row.cell('headline')) ? text.replace(/ (?=\p{sc=Han})|(?<=\p{sc=Han}) /gu, '') : text
+}
+
+/** A story may be about several stocks. A comma in a company's name divides nothing. */
+function namesIn(row: Row): string[] {
+  const field = row.text('ticker') ? 'ticker' : 'company'
+  const [cell, text] = [row.cell(field), row.text(field)]
+  if (Array.isArray(cell)) return cell.filter(Boolean)
+  const parts = text.split(/\s*[,;|[\]'"]\s*/).filter(Boolean)
+  return parts.every((part) => looksLikeTicker(part.toUpperCase())) &&
+    (field === 'ticker' || !text) &&
+    !/[a-z].*[A-Z]|[A-Z].*[a-z]/.test(text)
+    ? parts
+    : [text]
+}
+
 /** Gathers the headlines of any number of tables. */
 export class NewsCollector {
   private readonly items: Headline[] = []
   /** By header: its count of items, and those at midnight with the moment that they would be if that is meant. */
   private readonly layouts = new Map<string, { count: number; midnights: Map<Headline, number> }>()
+  /** Files that name no stock. They wait until all the stocks are known. */
+  private readonly unassigned: { file: string; name: string; assign?: string; items: Headline[] }[] = []
 
   constructor(
-    private readonly options: ImportOptions,
+    private readonly roster: Roster,
     private readonly notes: Notes
   ) {}
 
-  read(table: Table): void {
-    const { options, notes } = this
-    const [tickerOf, stampOf, scoresOf] = [
-      tickerReader(table),
-      stampReader(table, options.dateOrder),
-      scoreReader(table, options)
-    ]
-    const scoreColumns = SCORE_NAMES.filter((name) => name in table.columns).length
-    if (scoreColumns % SCORE_NAMES.length)
+  read(table: Table, onShare: (share: number) => void): void {
+    const { notes } = this
+    const [stampOf, scoresOf, { momentOf, isCertain }] = [stampReader(table), scoreReader(table), momentReader(table)]
+    if (SCORE_NAMES.filter((name) => name in table.columns).length % SCORE_NAMES.length)
       notes.add('Files whose scores were left out for not having all five', basename(table.file))
-    const timezone = /utc/i.test(table.header[table.columns.published ?? -1] ?? '') ? 'UTC' : options.timezone
-    const layout = this.layouts.get(table.header.join()) ?? { count: 0, midnights: new Map<Headline, number>() }
-    this.layouts.set(table.header.join(), layout)
+    const layout = this.layouts.get(table.signature) ?? { count: 0, midnights: new Map<Headline, number>() }
+    this.layouts.set(table.signature, layout)
+    const { tickersOf, items } = this.assignment(table)
 
-    table.scan((row): undefined => {
-      const headline = row.text('headline')
-      if (!headline)
-        return void notes.add('Rows skipped for having no headline', `${basename(table.file)}, line ${row.line}`)
-      const stamp = stampOf(row)
-      const publishedAt = stamp.time ? momentOf(row, stamp, timezone) : stamp.day * DAY_MS
-      const item = {
-        ticker: tickerOf(row),
-        publishedAt,
-        timeKnown: Boolean(stamp.time),
-        headline,
-        features: scoresOf(row)
-      }
-      if (stamp.time === 0 && (timezone || stamp.offset !== undefined))
-        layout.midnights.set(item, momentOf(row, stamp, timezone))
-      layout.count++
-      this.items.push(item)
-    })
+    table.read(
+      (row) => {
+        const headline = headlineIn(row)
+        if (!headline) return notes.add('Rows skipped for having no headline', row.place)
+        const [stamp, tickers] = [stampOf(row), tickersOf(row)]
+        if (!tickers.length) return notes.add('Headlines skipped for naming no stock', row.place)
+        const publishedAt = stamp.time ? momentOf(row, stamp) : stamp.day * DAY_MS
+        for (const ticker of tickers) {
+          const item = { ticker, publishedAt, timeKnown: Boolean(stamp.time), headline, features: scoresOf(row) }
+          if (stamp.time === 0 && isCertain(stamp)) layout.midnights.set(item, momentOf(row, stamp))
+          layout.count++
+          items.push(item)
+        }
+      },
+      notes,
+      onShare
+    )
   }
 
-  finish(): Headline[] {
+  private assignment(table: Table): { tickersOf: (row: Row) => string[]; items: Headline[] } {
+    const spell = this.roster.speller(table, false)
+    if ('ticker' in table.columns || 'company' in table.columns)
+      return { tickersOf: (row) => namesIn(row).map((name) => spell(name, row)), items: this.items }
+    const [name, { assign }] = [ownName(table), table.answers]
+    const isNamed = assign
+      ? assign === 'file'
+      : looksLikeTicker(name) || (/\d{4}-\d\d-\d\d[^/\\]*$/.test(table.file) && !table.file.includes(`${name}.`))
+    if (isNamed) return { tickersOf: (row) => [spell(name, row)], items: this.items }
+    const waiting = { file: table.file, name: tickerOf(name), assign, items: [] }
+    this.unassigned.push(waiting)
+    return { tickersOf: () => [waiting.name], items: waiting.items }
+  }
+
+  /** `companies` has every known ticker, with its company's name where that is known. */
+  finish(companies: Map<string, string | null | undefined>): Headline[] {
     for (const { count, midnights } of this.layouts.values()) {
       if (midnights.size > PLAUSIBLE_MIDNIGHTS * count) continue
       for (const [item, publishedAt] of midnights) Object.assign(item, { publishedAt, timeKnown: true })
     }
+    this.assignWaiting(companies)
     for (const { ticker, timeKnown } of this.items) {
-      if (!timeKnown) this.notes.add('Headlines with no time of day, counted as after the close', ticker)
+      if (!timeKnown) this.notes.add('Headlines whose time of day is unknown, counted as after the close', ticker)
     }
     return this.items
+  }
+
+  private assignWaiting(companies: Map<string, string | null | undefined>): void {
+    const named = [...companies].flatMap(([ticker, company]): [string, string][] =>
+      company ? [[company, ticker]] : []
+    )
+    const names = [...named, ...this.roster.renamed]
+    const mentionedIn = mentionFinder(this.unassigned.length ? names : [])
+    for (const { file, name, assign, items } of this.unassigned) {
+      const isStock = !assign && (companies.has(name) || names.some(([each]) => each.toUpperCase() === name))
+      if (!isStock && !assign) {
+        const ways = `by the company that each headline names, or all to ${name} after the file`
+        throw new UserError(
+          'no-ticker',
+          `${file} has no ticker column. Choose how to assign its news: ${ways}.`,
+          'assign'
+        )
+      }
+      if (!isStock && !names.length) {
+        const remedy = 'Import a list with the columns ticker and company, or map each name to its ticker.'
+        throw new UserError('no-names', `No company names are known to look for in ${file}. ${remedy}`, 'map')
+      }
+      for (const item of items) {
+        const tickers = isStock ? [name] : mentionedIn(item.headline)
+        if (!tickers.length) this.notes.add('Headlines skipped for naming no known company', item.headline.slice(0, 40))
+        for (const ticker of tickers) this.items.push({ ...item, ticker })
+      }
+    }
   }
 }

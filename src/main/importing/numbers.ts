@@ -1,50 +1,57 @@
 import { once } from 'es-toolkit'
-import type { ImportOptions } from '@contract/datasets'
+import type { Spellings } from '@contract/imports'
 import type { Field } from './columns'
 import type { Row, Table } from './table'
 
-type Decimal = NonNullable<ImportOptions['decimal']>
+type Decimal = NonNullable<Spellings['decimal']>
 
-const MISSING = /^(|-+|null|none|nan|na|n\/a|#n\/a.*)$/i
+const MISSING = /^(|[-–—.]+|null|none|nan|n\.?a\.?|n\/[ad]|<na>|#n\/?[av].*)$/i
 const PLAIN = /^-?\d+(\.\d+)?$/
 const SPELLINGS: Record<Decimal, RegExp> = {
   point: /^[+-]?(\d{1,3}(,\d{2,3})*,\d{3}|\d*)(\.\d*)?(e[+-]?\d+)?$/i,
   comma: /^[+-]?(\d{1,3}(\.\d{3})+|\d*)(,\d*)?(e[+-]?\d+)?$/i
 }
+const POWERS: Record<string, number> = { k: 3, m: 6, b: 9, bn: 9, t: 12, 万: 4, 亿: 8, 億: 8 }
+const POWER = new RegExp(`(?<=\\d)(${Object.keys(POWERS).join('|')})$`, 'i')
+const CURRENCY = /\p{Sc}|^(US|HK|[CAR])(?=\$)|USD|EUR|GBP|CHF|JPY|CNY|HKD|CAD|AUD|INR|[円元]/gu
 
-/** Without currency signs, or the spaces and apostrophes that group thousands. */
+/** Without currencies, or the spaces and apostrophes that group thousands. 1.25M becomes 1.25e6. */
 const bare = (text: string): string =>
   text
     .normalize('NFKC')
-    .replace(/[\p{Sc}\s'’]/gu, '')
+    .replace(CURRENCY, '')
+    .replace(/[\s'’\p{Cf}]/gu, '')
     .replace('−', '-')
+    .replace(POWER, (suffix) => `e${POWERS[suffix.toLowerCase()]}`)
 
 /** The decimal mark that a value proves; 1,234 and 1.234 prove none. */
 function markShownBy(text: string): Decimal | undefined {
+  if (!/\d/.test(text)) return
   const fits = (['point', 'comma'] as const).filter((mark) => SPELLINGS[mark].test(text))
   if (/^[+-]?0[.,]/.test(text)) return text.includes('.') ? 'point' : 'comma'
   return fits.length === 1 ? fits[0] : undefined
 }
 
 /** Reads the numbers of a table's given fields, all with one decimal mark. A missing value is NaN. */
-export function numberReader(
-  table: Table,
-  fields: readonly Field[],
-  stated?: Decimal
-): (row: Row, field: Field) => number {
+export function numberReader(table: Table, fields: readonly Field[]): (row: Row, field: Field) => number {
+  const shownIn = (row: Row, field: Field) =>
+    typeof row.cell(field) === 'number' ? undefined : markShownBy(bare(row.text(field)))
   const shown = once(
-    () => stated ?? table.scan((row) => fields.map((field) => markShownBy(bare(row.text(field)))).find(Boolean))
+    () => table.find((row) => fields.map((field) => shownIn(row, field)).find(Boolean)) ?? table.answers.decimal
   )
 
   function markFor(row: Row, text: string): Decimal {
     const mark = shown()
     if (mark) return mark
-    if (!/[.,]/.test(text) || (text.includes('.') && table.delimiter !== ';')) return 'point'
+    if (!/[.,]/.test(text) || (text.includes('.') && table.sheet.delimiter !== ';')) return 'point'
     const readings = `${text.replace(/[.,]/, '')} or ${text.replace(',', '.')}`
     throw row.error('ambiguous-numbers', `${text} could be ${readings}. Choose the decimal mark.`, 'decimal')
   }
 
   return (row, field) => {
+    const cell = row.cell(field)
+    if (cell === '') return NaN
+    if (typeof cell === 'number' && Number.isFinite(cell)) return cell
     const written = row.text(field)
     if (PLAIN.test(written) && shown() === 'point') return Number(written)
     const text = bare(written)
@@ -52,7 +59,7 @@ export function numberReader(
     const mark = markFor(row, text)
     const value = Number(mark === 'point' ? text.replaceAll(',', '') : text.replaceAll('.', '').replace(',', '.'))
     if (SPELLINGS[mark].test(text) && Number.isFinite(value)) return value
-    const heading = table.header[table.columns[field] as number]
-    throw row.error('bad-number', `"${written}" under ${heading} is not a number with a decimal ${mark}. Correct it.`)
+    const problem = `"${written}" under ${row.heading(field)} is not a number with a decimal ${mark}`
+    throw row.error('bad-number', `${problem}. Correct it.`)
   }
 }

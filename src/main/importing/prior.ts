@@ -1,18 +1,15 @@
-import type { ImportOptions } from '@contract/datasets'
+import type { ImportOptions } from '@contract/imports'
 import { UserError } from '@contract/errors'
 import { MAX_STATEMENTS, statement, statementKey, type Statement } from '@contract/priors'
 import { toIsoDate } from '../market/days'
 import { stampReader } from './dates'
-import { listFiles } from './files'
 import { numberReader } from './numbers'
-import { readTable, type Row, type Table } from './table'
-import { tickerIn } from './tickers'
+import { listSources } from './sources'
+import { TableReader, type Row, type Table } from './table'
+import { tickerOf } from './tickers'
 
-function statementReader(table: Table, options: ImportOptions): (row: Row) => Statement {
-  const [numberOf, stampOf] = [
-    numberReader(table, ['confidence'], options.decimal),
-    stampReader(table, options.dateOrder)
-  ]
+function statementReader(table: Table): (row: Row) => Statement {
+  const [numberOf, stampOf] = [numberReader(table, ['confidence']), stampReader(table)]
   return (row) => {
     const [lag, confidence] = [
       /^(all|any|\*)$/i.test(row.text('lag')) ? NaN : numberOf(row, 'lag'),
@@ -21,8 +18,8 @@ function statementReader(table: Table, options: ImportOptions): (row: Row) => St
     const belief = row.text('belief').toLowerCase()
     const isCertain = belief === 'required' || belief === 'forbidden'
     const parsed = statement.safeParse({
-      source: tickerIn(row, 'source'),
-      target: tickerIn(row, 'target'),
+      source: tickerOf(row.text('source')),
+      target: tickerOf(row.text('target')),
       lag: Number.isNaN(lag) ? null : lag,
       belief,
       confidence: Number.isNaN(confidence) || isCertain ? undefined : confidence,
@@ -35,15 +32,17 @@ function statementReader(table: Table, options: ImportOptions): (row: Row) => St
   }
 }
 
-export function readPrior(file: string, tickers: Set<string>, options: ImportOptions): Statement[] {
-  const table = listFiles([file])[0]?.named ? readTable(file, options.encoding) : undefined
-  if (table?.kind !== 'prior') {
+export async function readPrior(file: string, tickers: Set<string>, options: ImportOptions): Promise<Statement[]> {
+  using sources = await listSources([file])
+  const { tables } = sources.files.length === 1 ? await new TableReader(options).open(sources.files[0]) : { tables: [] }
+  const table = tables.find(({ layout }) => layout.kind === 'prior')
+  if (!table) {
     throw new UserError('unrecognised', `${file} is not a prior. It needs the columns source, target, lag and belief.`)
   }
-  const statementOf = statementReader(table, options)
+  const statementOf = statementReader(table)
   const read = new Map<string, { stated: Statement; line: number }>()
   const unknown: string[] = []
-  table.scan((row): undefined => {
+  table.find((row): undefined => {
     const stated = statementOf(row)
     const earlier = read.get(statementKey(stated))
     if (earlier && (earlier.stated.belief !== stated.belief || earlier.stated.confidence !== stated.confidence)) {

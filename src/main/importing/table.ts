@@ -1,133 +1,162 @@
-import Papa from 'papaparse'
+import { basename, parse } from 'node:path'
+import { maxBy, pickBy } from 'es-toolkit'
 import { UserError } from '@contract/errors'
-import { kindOf, matchColumns, type Columns, type Field, type TableKind } from './columns'
-import { readText } from './files'
-
-const DELIMITERS = [',', ';', '\t', '|']
-const HEADER_SEARCH = { rows: 30, characters: 65_536 }
+import type { ImportOptions, Spellings } from '@contract/imports'
+import { DATE_FIELDS, normalised, Vocabulary, type Columns, type Field } from './columns'
+import { readingsOf } from './formats'
+import { isBlank, textOf, type Cell, type Line, type Sheet } from './formats/sheet'
+import { findLayout, type Block, type Layout } from './layout'
+import type { Notes } from './notes'
+import type { Source } from './sources'
+import { looksLikeDate } from './stamps'
+import { habitsOf, type Habits } from './vendors'
 
 /** The apostrophe that an export puts before text that a spreadsheet would run. */
 const FORMULA_GUARD = /^'(?=[=+\-@])/
+/** How a file makes a spreadsheet keep leading zeros. */
+const TEXT_FORMULA = /^="(.*)"$/
+const SUMMARY = /^(grand )?(totals?|sum|average|mean|count|m(in|ax)(imum)?)\W*$/i
 
+/** One stock's part of a line. */
 export class Row {
   constructor(
-    private readonly table: Pick<Table, 'file' | 'columns'>,
+    readonly table: Table,
+    readonly block: Block,
     readonly line: number,
-    private readonly cells: string[]
+    private readonly cells: Cell[]
   ) {}
 
   /** Empty where the table has no such column. */
+  cell(field: Field): Cell {
+    return this.cells[this.block.columns[field] ?? -1] ?? ''
+  }
+
   text(field: Field): string {
-    const column = this.table.columns[field]
-    return column === undefined ? '' : (this.cells[column] ?? '').trim().replace(FORMULA_GUARD, '')
+    const text = textOf(this.cell(field))
+    return text[0] === "'" || text[0] === '=' ? text.replace(TEXT_FORMULA, '$1').replace(FORMULA_GUARD, '') : text
+  }
+
+  heading(field: Field): string {
+    return this.table.layout.header[this.block.columns[field] ?? -1] ?? ''
+  }
+
+  get place(): string {
+    return this.table.placeOf(this.line)
   }
 
   error(code: string, problem: string, option?: string): UserError {
-    return new UserError(code, `${this.table.file}, line ${this.line}: ${problem}`, option)
+    return new UserError(code, `${this.table.placeOf(this.line, this.table.file)}: ${problem}`, option)
   }
 }
 
-/** Any file of records, whatever its format. Rows are parsed anew on each pass, so a large file is held only as text. */
-export interface Table {
-  file: string
-  kind: TableKind
-  header: string[]
-  columns: Columns
-  delimiter?: string
+/** A sheet whose header is understood. */
+export class Table {
+  readonly habits: Habits
+  /** Those of the first block. */
+  readonly columns: Columns
+  /** The same for all tables with these headings. */
+  readonly signature: string
+  /** The user's answers, given now or remembered for this header. */
+  answers: Spellings = {}
+
+  constructor(
+    readonly file: string,
+    readonly sheet: Sheet,
+    readonly layout: Layout,
+    /** Whether the file holds other tables too. */
+    readonly shared: boolean
+  ) {
+    this.habits = habitsOf(layout.header)
+    this.columns = layout.blocks[0].columns
+    this.signature = layout.assumed ? 'wide' : [...new Set(layout.header.map(normalised))].join()
+  }
+
+  placeOf(line: number, file = basename(this.file)): string {
+    return `${file}, ${this.shared ? `${this.sheet.name}, ` : ''}${this.sheet.unit} ${line}`
+  }
+
   /** Visits the rows in order until the visitor returns something, and returns that. */
-  scan<Found>(visit: (row: Row) => Found | undefined): Found | undefined
-}
-
-function describe(file: string, header: string[]): Omit<Table, 'scan'> | undefined {
-  const columns = matchColumns(header)
-  const kind = kindOf(columns)
-  return kind && { file, kind, header, columns }
-}
-
-const isBlank = (cells: string[]): boolean => cells.every((cell) => !cell.trim())
-
-function delimitedTable(file: string, text: string, delimiter: string): Table | undefined {
-  const start = Papa.parse<string[]>(text.slice(0, HEADER_SEARCH.characters), {
-    delimiter,
-    preview: HEADER_SEARCH.rows
-  })
-  // A title above the header may name a column or two by chance, so the row that names the most is the header.
-  const [best] = start.data
-    .flatMap((cells, index) => [describe(file, cells)].flatMap((table) => (table ? [{ table, index }] : [])))
-    .sort((a, b) => Object.keys(b.table.columns).length - Object.keys(a.table.columns).length)
-  if (!best) return
-  const { table, index: headerIndex } = best
-  const { header, columns } = table
-  const needed = Math.max(...Object.values(columns)) + 1
-
-  function scan<Found>(visit: (row: Row) => Found | undefined): Found | undefined {
-    let [index, line] = [-1, 1]
+  find<Found>(
+    visit: (row: Row) => Found | undefined,
+    onLine?: (line: Line, share: number, isRemark: boolean) => void
+  ): Found | undefined {
+    const { header, headerEnd, blocks } = this.layout
+    const needed = blocks.reduce((most, { columns }) => Math.max(most, ...Object.values(columns)), 0) + 1
     let found: Found | undefined
-    Papa.parse<string[]>(text, {
-      delimiter,
-      step({ data: cells, errors }, parser) {
-        const row = new Row(table, line++, cells)
-        for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1
-        if (++index <= headerIndex || isBlank(cells) || cells.every((cell, at) => cell === header[at])) return
-        if (errors.length) throw row.error('malformed', 'a quotation mark is not closed. Mend that line.')
-        if ((cells.length < needed && table.kind !== 'prior') || !isBlank(cells.slice(header.length))) {
-          throw row.error(
-            'malformed',
-            `it has ${cells.length} cells where the header has ${header.length}. Mend or remove that line.`
-          )
-        }
-        found = visit(row)
-        if (found !== undefined) parser.abort()
-      }
+    this.sheet.scan((line, share) => {
+      const { number, cells } = line
+      if (number <= headerEnd || isBlank(cells) || cells.every((cell, at) => cell === header[at])) return false
+      const isRemark = this.isRemark(line)
+      onLine?.(line, share, isRemark)
+      if (isRemark) return false
+      if (this.sheet.delimiter) this.checkShape(line, needed)
+      return blocks.some((block) => (found = visit(new Row(this, block, number, cells))) !== undefined)
     })
     return found
   }
-  return { ...table, delimiter, scan }
-}
 
-function cellOf(value: unknown): string {
-  // Published corpora hold their text as a list of words.
-  if (Array.isArray(value)) return value.map(cellOf).join(' ')
-  return typeof value === 'string' || typeof value === 'number' ? String(value) : ''
-}
-
-function jsonLinesTable(file: string, text: string): Table | undefined {
-  const lines = text.split('\n')
-  function recordAt(index: number): Record<string, unknown> {
-    try {
-      return { ...(JSON.parse(lines[index]) as object) }
-    } catch {
-      throw new UserError('malformed', `${file}, line ${index + 1}: it is not a JSON object. Mend or remove that line.`)
-    }
-  }
-  const keys = new Set(lines.keys().flatMap((index) => (lines[index].trim() ? Object.keys(recordAt(index)) : [])))
-  const table = describe(file, [...keys])
-  if (!table) return
-  return {
-    ...table,
-    scan(visit) {
-      for (const [index, line] of lines.entries()) {
-        if (!line.trim()) continue
-        const record = recordAt(index)
-        const found = visit(
-          new Row(
-            table,
-            index + 1,
-            table.header.map((key) => cellOf(record[key]))
-          )
-        )
-        if (found !== undefined) return found
+  /** Visits every row, and notes the lines that are not data. */
+  read(visit: (row: Row) => void, notes: Notes, onShare?: (share: number) => void): void {
+    this.find(
+      (row) => void visit(row),
+      ({ number }, share, isRemark) => {
+        if (isRemark) notes.add('Lines skipped as remarks or totals', this.placeOf(number))
+        if (number % 4096 === 0) onShare?.(share)
       }
-    }
+    )
+  }
+
+  /** A footer: one cell of words, or a row of totals. */
+  private isRemark({ cells, broken }: Line): boolean {
+    if (this.sheet.unit === 'record' || this.layout.kind === 'prior' || broken) return false
+    const first = textOf(cells[0])
+    const dated = DATE_FIELDS.some((field) => looksLikeDate(textOf(cells[this.columns[field] ?? -1]), true))
+    if (dated || !/\p{L}{3}/u.test(first)) return false
+    return (
+      this.layout.kind !== 'stocks' && (SUMMARY.test(first) || /^(#|source\b)/i.test(first) || isBlank(cells.slice(1)))
+    )
+  }
+
+  private checkShape({ number, cells, broken }: Line, needed: number): void {
+    const { header, kind } = this.layout
+    const misfits =
+      (cells.length < needed && kind !== 'prior') ||
+      (cells.length > header.length && !isBlank(cells.slice(header.length)))
+    if (!broken && !misfits) return
+    const problem = broken
+      ? 'a quotation mark is not closed. Mend that line.'
+      : `it has ${cells.length} cells where the header has ${header.length}. Mend or remove that line.`
+    throw new UserError('malformed', `${this.placeOf(number, this.file)}: ${problem}`)
   }
 }
 
-/** Undefined where no row of the file is a header that this program knows. */
-export function readTable(file: string, encoding?: string): Table | undefined {
-  const text = readText(file, encoding).replace(/\r\n?/g, '\n')
-  if (/^\s*\{.*\}\s*(\n|$)/.test(text)) return jsonLinesTable(file, text)
-  for (const delimiter of DELIMITERS) {
-    const table = delimitedTable(file, text, delimiter)
-    if (table) return table
+/** Turns files into tables, with what the user says now and what they said before of the same headers. */
+export class TableReader {
+  private readonly vocabulary: Vocabulary
+
+  constructor(
+    private readonly options: ImportOptions,
+    private readonly remembered: (signature: string) => Spellings = () => ({})
+  ) {
+    this.vocabulary = new Vocabulary(options.columns)
+  }
+
+  /** Where no header is understood there are no tables, and `sheet` is the likeliest reading, to show the user. */
+  async open(source: Source): Promise<{ tables: Table[]; sheet?: Sheet }> {
+    const unread: Sheet[] = []
+    for (const sheets of await readingsOf(source, this.options.encoding)) {
+      const found = sheets.flatMap((sheet) => {
+        const title = sheets.length > 1 ? (sheet.name ?? '') : parse(source.path).name
+        const layout = findLayout(sheet.head, this.vocabulary, title)
+        return layout ? { sheet, layout } : []
+      })
+      const tables = found.map(({ sheet, layout }) => new Table(source.path, sheet, layout, found.length > 1))
+      const { dateOrder, decimal, timezone, clock, assign } = this.options
+      const stated = pickBy({ dateOrder, decimal, timezone, clock, assign }, Boolean)
+      for (const table of tables) table.answers = { ...this.remembered(table.signature), ...stated }
+      if (tables.length) return { tables }
+      unread.push(...sheets)
+    }
+    return { tables: [], sheet: maxBy(unread, ({ head }) => Math.max(0, ...head.map(({ cells }) => cells.length))) }
   }
 }

@@ -1,29 +1,56 @@
 import { basename, dirname, resolve } from 'node:path'
-import type { Field } from './columns'
-import type { Row, Table } from './table'
+import vendors from '@resources/vendors.json'
+import { exchangeOfTicker } from '../market/sessions'
 
-const MAX_LENGTH = 64
+const SPELLINGS = vendors.tickerSpellings.map(([from, to]) => [new RegExp(from), to] as const)
+const NOISE = `(?:${vendors.fileNameWords.join('|')}|\\(\\d+\\)|(?:19|20)\\d\\d(?:-?\\d\\d){0,2})`
+const AROUND_NAME = new RegExp(
+  `^(?:${vendors.fileNameWords.join('|')})[ _-]+|(?:[ _-]+${NOISE})+$|(?<=_[a-z]{2})_d$`,
+  'giu'
+)
+const ONLY_NOISE = new RegExp(`^${NOISE}$`, 'iu')
 
-/** Full-width letters, a cashtag's $, a final full stop and unseen characters do not make another stock. */
-const normalised = (text: string): string =>
-  text
+/** A ticker in one spelling, with the .US that says where it trades still on it. */
+export function spelled(text: string): string {
+  // Full-width letters, a cashtag's $, a final full stop and unseen characters do not make another stock.
+  const upper = text
     .normalize('NFKC')
     .replace(/\p{C}/gu, '')
+    .trim()
     .replace(/^\$|\.$/g, '')
     .toUpperCase()
-
-export function tickerIn(row: Row, field: Field): string {
-  const ticker = normalised(row.text(field))
-  if (!ticker) throw row.error('bad-ticker', `the ${field} is empty. Fill it in or remove that line.`)
-  if (ticker.length > MAX_LENGTH)
-    throw row.error('bad-ticker', `the ${field} is longer than ${MAX_LENGTH} characters. Correct it.`)
-  return ticker
+  const rule = SPELLINGS.find(([from]) => from.test(upper))
+  return rule ? upper.replace(...rule) : upper
 }
 
-/** With no ticker column a file holds one stock, and is named for it; or it is named for a day, and its folder is. */
-export function tickerReader({ file, columns }: Table): (row: Row) => string {
-  if ('ticker' in columns) return (row) => tickerIn(row, 'ticker')
-  const name = basename(file).replace(/\.(csv|tsv|txt|jsonl?)$/i, '')
-  const ticker = normalised(/^\d{4}-\d\d-\d\d$/.test(name) ? basename(dirname(resolve(file))) : name)
-  return () => ticker
+/** US stocks go by their bare tickers. */
+export const tickerOf = (text: string): string => spelled(text).replace(/\.US$/, '')
+
+export const looksLikeTicker = (text: string): boolean =>
+  /^\^?[A-Z\d&]{1,10}([-._/=][A-Z\d]{1,4}){0,2}$/.test(text) ||
+  (spelled(text) !== text.toUpperCase() && /^\S+$/.test(spelled(text)))
+
+/** A title's cell that is a ticker with its exchange, or one that is labelled as a ticker. */
+export function tickerInTitle(rows: string[][]): string | undefined {
+  for (const cells of rows) {
+    const labelled = /^(?:ticker|symbol|ric)\s*:?\s+(.+)$/i.exec(cells.join(' ').trim())?.[1]
+    if (labelled && looksLikeTicker(labelled)) return labelled
+    const suffixed = cells.find((cell) => looksLikeTicker(cell) && exchangeOfTicker(spelled(cell)))
+    if (suffixed) return suffixed
+  }
 }
+
+/** A file of one stock is named for it; or it is named for a day or for what it holds, and its folder is. */
+export function nameInPath(file: string): string {
+  const stem = basename(file)
+    .normalize('NFC')
+    .replace(/\.(csv|tsv|txt|tab|dat|(nd)?jsonl?|xls[xm]|parquet|pq)$/i, '')
+  const name = stem.replace(AROUND_NAME, '')
+  const folder = basename(dirname(resolve(file)))
+  if (/^\d{4}-\d\d-\d\d$/.test(stem)) return folder
+  return ONLY_NOISE.test(name) && looksLikeTicker(folder) ? folder : name || stem
+}
+
+/** The user's pairs of a name and a ticker, in the one spelling. */
+export const tickerMap = (map: Record<string, string>): Map<string, string> =>
+  new Map(Object.entries(map).map(([name, ticker]) => [tickerOf(name), tickerOf(ticker)]))

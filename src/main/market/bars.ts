@@ -35,10 +35,42 @@ export function columnOf(series: Series, field: keyof Bar): Float64Array {
   return column
 }
 
-/** Lays each series over the ones before it: the last to hold a day gives its bar. */
+/** The adjusted close, or the close where the source has none. */
+export const priceOf = (bar: Bar): number => bar.adjClose || bar.close
+export const hasPrice = (bar: Bar): boolean => priceOf(bar) > 0
+
+/** Lays each series over the ones before it: the last to hold a day gives its bar, and a bar with no price removes it. */
 export function overlay(layers: Series[]): Series {
   if (layers.length === 1) return layers[0]
-  return toSeries(new Map(layers.flatMap(toBars).map((bar) => [bar.day, bar])).values())
+  return toSeries(new Map(layers.flatMap(toBars).map((bar) => [bar.day, bar])).values().filter(hasPrice))
 }
 
-export const sameBar = (a: Bar, b: Bar): boolean => PRICE_FIELDS.every((field) => Object.is(a[field], b[field]))
+/** Rescaling there and back leaves an error in the last digits. */
+const sameBar = (a: Bar, b: Bar): boolean =>
+  PRICE_FIELDS.every((field) => Object.is(a[field], b[field]) || Math.abs(a[field] / b[field] - 1) < 1e-9)
+
+/** The layer that turns one history into another, and whether it changes any day that was there. */
+export function layerBetween(stored: Bar[], wanted: Bar[]): { layer: Series; restated: boolean } {
+  const [before, after] = [stored, wanted].map((bars) => new Map(bars.map((bar) => [bar.day, bar])))
+  const changes = [
+    ...wanted.filter((bar) => !before.has(bar.day) || !sameBar(bar, before.get(bar.day) as Bar)),
+    ...stored.filter(({ day }) => !after.has(day)).map((bar) => ({ ...bar, close: NaN, adjClose: NaN }))
+  ]
+  return { layer: toSeries(changes), restated: changes.some(({ day }) => before.has(day)) }
+}
+
+/** What to multiply the traded prices, the adjusted close and the volume by. */
+export type Scale = Record<'traded' | 'adjusted' | 'volume', number>
+
+export function rescaled(bar: Bar, { traded, adjusted, volume }: Scale): Bar {
+  const times = (field: PriceField, factor: number) => Number((bar[field] * factor).toPrecision(13))
+  return {
+    day: bar.day,
+    open: times('open', traded),
+    high: times('high', traded),
+    low: times('low', traded),
+    close: times('close', traded),
+    adjClose: times('adjClose', adjusted),
+    volume: times('volume', volume)
+  }
+}

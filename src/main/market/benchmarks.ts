@@ -7,6 +7,10 @@ interface BenchmarkFacts {
   dates: SplitDates
   exchange: string
   timezone?: string
+  /** Where on GitHub it is published, and the folder there that holds it. */
+  home?: { repository: string; revision: string; folder?: string }
+  /** The ticker of the prices, where the news has another. */
+  newsNames?: Record<string, string>
   paperFeatures: Settings['priceFeatures']
 }
 

@@ -15,4 +15,6 @@ export interface Delivery {
   prices: Map<string, Series>
   news: Headline[]
   facts: Map<string, StockFacts>
+  /** Where a stock trades if nothing firmer says. */
+  likelyExchanges?: Map<string, string>
 }

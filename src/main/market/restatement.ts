@@ -1,51 +1,67 @@
-import { UserError } from '@contract/errors'
-import { period } from '@contract/wording'
-import { PRICE_FIELDS, sameBar, toBars, type Bar, type Series } from './bars'
-import { rangeOf, toIsoDate } from './days'
+import { PRICE_FIELDS, priceOf, rescaled, type Bar, type Scale } from './bars'
+import { mayBeJump, splitBehind } from './jumps'
 
 /** Vendors round adjusted prices, so the same history differs by a little from one download to the next. */
 const ROUNDING = 1e-3
+const VOLUME_ROUNDING = 0.02
 
-const priceOf = (bar: Bar): number => bar.adjClose || bar.close
+type Pair = { old: Bar; bar: Bar }
+
+const near = (a: number, b: number, slack = ROUNDING): boolean => Math.abs(a / b - 1) <= slack
 
 /** A restated bar keeps what the new file lacks, as long as it is the same trade. */
 function completed(bar: Bar, stored: Bar): Bar {
   if (Math.abs(bar.close / stored.close - 1) > ROUNDING) return bar
-  return {
-    ...bar,
-    ...Object.fromEntries(
-      PRICE_FIELDS.filter((field) => Number.isNaN(bar[field])).map((field) => [field, stored[field]])
-    )
-  }
+  const lacking = PRICE_FIELDS.filter((field) => Number.isNaN(bar[field]))
+  return { ...bar, ...Object.fromEntries(lacking.map((field) => [field, stored[field]])) }
 }
 
-/** The incoming bars that a stock's stored history lacks or has otherwise. */
-export function changedBars(ticker: string, stored: Series, incoming: Series): { fresh: Bar[]; restated: Bar[] } {
-  const known = new Map(toBars(stored).map((bar) => [bar.day, bar]))
-  const bars = toBars(incoming)
-  const overlap = bars.flatMap((bar) =>
-    [known.get(bar.day)].flatMap((old) => (old ? [{ old, bar: completed(bar, old) }] : []))
-  )
+/**
+ * The new prices over the stored ones at one end of their overlap, if the vendor has rescaled its history. One
+ * corrected price is no such thing: it disagrees with its open and its neighbour, or it mends a jump from the bar
+ * `beyond` the overlap.
+ */
+function scaleAt(outer: Pair, inner: Pair | undefined, beyond: Bar): Scale | undefined {
+  const ratio = ({ old, bar }: Pair, field: 'open' | 'close' | 'adjClose' | 'volume') => bar[field] / old[field]
+  const priceRatio = (pair: Pair) => ratio(pair, 'adjClose') || ratio(pair, 'close')
+  const adjusted = priceRatio(outer)
+  const traded = ratio(outer, 'close') || adjusted
+  if (Number.isNaN(adjusted) || (near(adjusted, 1) && near(traded, 1))) return
+  const jumps = (bar: Bar) => mayBeJump(priceOf(bar) / priceOf(beyond))
+  if (jumps(outer.old) && !jumps(outer.bar)) return
+  const agrees = near(ratio(outer, 'open'), traded) || (inner && near(priceRatio(inner), adjusted))
+  if (!agrees && !near(ratio(outer, 'close'), 1) && !splitBehind(traded)) return
+  const volume = near(ratio(outer, 'volume'), 1 / traded, VOLUME_ROUNDING) && splitBehind(traded)
+  return { traded: near(traded, 1) ? 1 : traded, adjusted, volume: volume || 1 }
+}
 
-  // After a split or a dividend the vendor rescales all earlier days. Taking only some would leave a false move at the seam.
-  const storedDays = [...known.keys()]
-  const ends = [
-    { inward: overlap.slice(0, 2), isSeam: (day: number) => storedDays[0] < day },
-    { inward: overlap.slice(-2).reverse(), isSeam: (day: number) => storedDays[storedDays.length - 1] > day }
-  ]
-  for (const { inward, isSeam } of overlap.length ? ends : []) {
-    // One corrected price differs from its neighbour. With no neighbour there is no telling.
-    const [outer, inner = outer] = inward.map(({ old, bar }) => priceOf(bar) / priceOf(old))
-    if (!isSeam(inward[0].bar.day) || Math.abs(outer - 1) <= ROUNDING || Math.abs(inner / outer - 1) > ROUNDING)
-      continue
-    throw new UserError(
-      'partly-readjusted',
-      `${ticker}: on ${toIsoDate(inward[0].bar.day)} these prices are ${outer.toPrecision(4)} times the stored ones, so the vendor may have ` +
-        `adjusted its history. Import the whole of it, ${period(rangeOf(storedDays))}, or, to correct one price, the days around it too.`
-    )
-  }
+const inverse = ({ traded, adjusted, volume }: Scale): Scale => ({
+  traded: 1 / traded,
+  adjusted: 1 / adjusted,
+  volume: 1 / volume
+})
+
+/**
+ * A stock's history with newly imported bars laid over it. After a split or a dividend the vendor rescales all earlier
+ * days, so whichever part ends sooner is brought to the other's scale: else the seam would show as a move.
+ */
+export function merged(stored: Bar[], incoming: Bar[]): { bars: Bar[]; rescaledBy?: number } {
+  const known = new Map(stored.map((bar) => [bar.day, bar]))
+  const overlapOf = (bars: Bar[]) =>
+    bars.flatMap((bar) => [known.get(bar.day)].flatMap((old) => (old ? { old, bar } : [])))
+
+  const tail = overlapOf(incoming).slice(-2).reverse()
+  const after = stored.find(({ day }) => day > (incoming.at(-1)?.day ?? Infinity))
+  const behind = after && tail.length ? scaleAt(tail[0], tail[1], after) : undefined
+  const current = behind ? incoming.map((bar) => rescaled(bar, inverse(behind))) : incoming
+
+  const head = overlapOf(current).slice(0, 2)
+  const before = head.length ? stored.findLast(({ day }) => day < head[0].bar.day) : undefined
+  const ahead = before && scaleAt(head[0], head[1], before)
+  const bars = new Map(stored.map((bar) => [bar.day, ahead && bar.day < head[0].bar.day ? rescaled(bar, ahead) : bar]))
+  for (const bar of current) bars.set(bar.day, known.has(bar.day) ? completed(bar, known.get(bar.day) as Bar) : bar)
   return {
-    fresh: bars.filter(({ day }) => !known.has(day)),
-    restated: overlap.filter(({ old, bar }) => !sameBar(old, bar)).map(({ bar }) => bar)
+    bars: [...bars.values()].sort((a, b) => a.day - b.day),
+    rescaledBy: ahead?.adjusted ?? (behind && 1 / behind.adjusted)
   }
 }

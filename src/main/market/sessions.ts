@@ -7,6 +7,8 @@ interface Exchange {
   zone: string
   close: string
   suffixes: string[]
+  /** What lists of stocks call it. */
+  names: string[]
   /** Each date is a month and day, perhaps only in years when it falls on the weekday named. */
   halfDays?: { close: string; dates: string[] }
 }
@@ -30,6 +32,13 @@ export function publicationText({ publishedAt, timeKnown }: Publication): string
 export function exchangeOfTicker(ticker: string): string | undefined {
   const suffix = /\.([A-Z]+)$/.exec(ticker)?.[1] ?? ''
   return Object.keys(EXCHANGES).find((name) => EXCHANGES[name].suffixes.includes(suffix))
+}
+
+export function exchangeNamed(name: string): string | undefined {
+  const upper = name.toUpperCase()
+  return Object.keys(EXCHANGES).find(
+    (key) => key.toUpperCase() === upper.replace(' ', '-') || EXCHANGES[key].names.includes(upper)
+  )
 }
 
 /**

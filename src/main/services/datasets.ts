@@ -1,10 +1,11 @@
 import { resolve } from 'node:path'
-import type { ImportRequest, PriceHistory, StockCoverage } from '@contract/datasets'
+import type { Coverage, PriceHistory, StockCoverage } from '@contract/datasets'
+import type { DownloadRequest, ImportRequest } from '@contract/imports'
 import type { Job } from '@contract/jobs'
 import { columnOf, PRICE_FIELDS, type PriceField } from '../market/bars'
-import { rangeOf, toIsoDate } from '../market/days'
+import { rangeOf, toIsoDate, type Day } from '../market/days'
+import { tradingDays } from '../market/market'
 import type { Store } from '../store/database'
-import { countNews } from '../store/news'
 import { marketData, requireDataset, type MarketData } from './market-data'
 import type { Workspace } from './workspace'
 
@@ -14,6 +15,10 @@ export function startImport({ jobs }: Workspace, request: ImportRequest): Job {
   return jobs.submit('import', request.dataset, { ...request, paths: request.paths.map((path) => resolve(path)) })
 }
 
+export function startBenchmark({ jobs }: Workspace, request: DownloadRequest): Job {
+  return jobs.submit('benchmark', request.dataset, request)
+}
+
 export function startSample({ jobs }: Workspace): Job {
   return jobs.submit('sample', SAMPLE_DATASET, { dataset: SAMPLE_DATASET })
 }
@@ -21,17 +26,41 @@ export function startSample({ jobs }: Workspace): Job {
 const latest = (store: Store, dataset: string): MarketData => marketData(store, requireDataset(store, dataset))
 
 export function listCoverage(store: Store, dataset: string): StockCoverage[] {
-  const { stocks, series, version } = latest(store, dataset)
-  const news = countNews(store, version)
-  return stocks.map(({ id, ...stock }, index) => {
-    const days = columnOf(series[index], 'day')
-    return { ...stock, range: rangeOf(days), prices: days.length, news: news.get(id) ?? 0 }
+  const data = latest(store, dataset)
+  const news = data.newsCounts()
+  return data.stocks.map((stock, index) => {
+    const days = columnOf(data.series[index], 'day')
+    return { ...stock, range: rangeOf(days), prices: days.length, news: news.get(stock.ticker) ?? 0 }
   })
+}
+
+function countsOn(days: Iterable<Day>, seen: Iterable<Day>): number[] {
+  const counts = new Map<Day, number>()
+  for (const day of seen) counts.set(day, (counts.get(day) ?? 0) + 1)
+  return Array.from(days, (day) => counts.get(day) ?? 0)
+}
+
+export function coverageOf(store: Store, dataset: string): Coverage {
+  const data = latest(store, dataset)
+  const days = tradingDays(data.series)
+  return {
+    dates: days.map(toIsoDate),
+    stocks: countsOn(
+      days,
+      data.series.values().flatMap((series) => columnOf(series, 'day'))
+    ),
+    news: countsOn(
+      days,
+      data.stocks.values().flatMap(({ ticker }) => data.newsSessions(ticker))
+    )
+  }
 }
 
 export function priceHistory(store: Store, dataset: string, ticker: string): PriceHistory {
   const data = latest(store, dataset)
   const series = data.series[data.indexOf(ticker)]
+  const days = columnOf(series, 'day')
   const columns = Object.fromEntries(PRICE_FIELDS.map((field) => [field, columnOf(series, field)]))
-  return { dates: Array.from(columnOf(series, 'day'), toIsoDate), ...(columns as Record<PriceField, Float64Array>) }
+  const news = countsOn(days, data.newsSessions(ticker))
+  return { dates: Array.from(days, toIsoDate), news, ...(columns as Record<PriceField, Float64Array>) }
 }

@@ -1,118 +1,123 @@
-import { isEqual, omit, sum, union, uniqBy } from 'es-toolkit'
-import type { Benchmark } from '@contract/datasets'
+import { sum, uniqBy } from 'es-toolkit'
+import type { Benchmark, Dataset } from '@contract/datasets'
 import { UserError } from '@contract/errors'
+import { describeFinding, FINDINGS, type RepairRequest, type Repairs } from '@contract/health'
 import type { ScorerFacts } from '@contract/scoring'
 import { counted, grouped } from '@contract/wording'
 import type { Notes } from '../importing/notes'
-import { lengthOf, toSeries } from '../market/bars'
+import { lengthOf } from '../market/bars'
 import { rangeOf } from '../market/days'
-import type { Delivery } from '../market/delivery'
+import type { Delivery, Headline } from '../market/delivery'
 import { tradingDays } from '../market/market'
-import { changedBars } from '../market/restatement'
-import { DEFAULT_EXCHANGE, exchangeOfTicker } from '../market/sessions'
+import { codeMatcher } from '../market/names'
 import type { Store } from '../store/database'
-import { findDataset, insertDataset, insertVersion, type DataVersion, type Totals } from '../store/datasets'
-import { countNews, newsWriter } from '../store/news'
+import { findDataset, insertDataset, insertVersion, type DataVersion } from '../store/datasets'
+import { newsWriter } from '../store/news'
 import { saveFeatures, saveScorer } from '../store/scores'
-import { insertPriceLayer, listStocks, readSeries, saveStock, type StoredStock } from '../store/stocks'
-import { MarketData } from './market-data'
+import { findingsOf } from './health'
+import { MarketData, requireDataset } from './market-data'
+import { StockUpdates } from './stock-updates'
 
-interface Terms {
+interface Terms extends Repairs {
   dataset: string
   simulated: boolean
   /** What gave the scores that the headlines bring. */
   scorer: ScorerFacts
   benchmark?: Benchmark
-  /** The user's word on stocks whose ticker names no exchange; it also corrects an earlier import's. */
   exchange?: string
   usualExchange?: string
+  /** Tickers, by the names that news uses. */
+  map?: Map<string, string>
 }
 
-function saveStocks(store: Store, version: DataVersion, delivery: Delivery, terms: Terms, notes: Notes) {
-  const stocks = new Map(listStocks(store, version).map((stock) => [stock.ticker, stock]))
-  const withNews = new Set(delivery.news.map(({ ticker }) => ticker))
-  let changed = 0
-  for (const ticker of union([...delivery.prices.keys(), ...delivery.facts.keys()], [...withNews])) {
-    const known = stocks.get(ticker)
-    const exchange = exchangeOfTicker(ticker) ?? terms.exchange ?? known?.exchange ?? terms.usualExchange
-    if (!exchange) notes.add('Stocks taken to close with New York, since no exchange was named', ticker)
-    const before = known && omit(known, ['id'])
-    const stock = {
-      ticker,
-      company: null,
-      sector: null,
-      marketValue: null,
-      ...before,
-      ...delivery.facts.get(ticker),
-      exchange: exchange ?? DEFAULT_EXCHANGE
-    }
-    if (isEqual(before, stock)) continue
-    stocks.set(ticker, saveStock(store, version, stock))
-    changed++
+/** Records the version, and notes what the health check finds in it. */
+function closeVersion(store: Store, version: DataVersion, benchmark: Benchmark | null, notes: Notes): void {
+  const data = new MarketData(store, version)
+  for (const finding of findingsOf(data)) {
+    const { title, meanwhile } = FINDINGS[finding.kind]
+    notes.add(title, describeFinding(finding), meanwhile)
   }
-  return { changed, idOf: (ticker: string) => (stocks.get(ticker) as StoredStock).id }
-}
-
-function totalsOf(store: Store, version: DataVersion, notes: Notes): Totals {
-  const { stocks, series } = new MarketData(store, version)
-  const news = countNews(store, version)
-  stocks.forEach(({ id, ticker }, index) => {
-    if (news.has(id) && !lengthOf(series[index]))
-      notes.add('Tickers with news and no prices, which training leaves out', ticker)
-  })
-  const days = tradingDays(series)
-  return {
-    stocks: series.filter(lengthOf).length,
+  const days = tradingDays(data.series)
+  insertVersion(store, version, benchmark, {
+    stocks: data.series.filter(lengthOf).length,
     days: days.length,
     range: rangeOf(days),
-    prices: sum(series.map(lengthOf)),
-    news: sum([...news.values()])
+    prices: sum(data.series.map(lengthOf)),
+    news: sum([...data.newsCounts().values()])
+  })
+}
+
+function addNews(
+  store: Store,
+  version: DataVersion,
+  news: Headline[],
+  stocks: StockUpdates,
+  terms: Terms,
+  notes: Notes
+) {
+  const write = newsWriter(store, version)
+  let headlines = 0
+  const scored = news.flatMap((item) => {
+    const { id, added } = write(stocks.idOf(item.ticker), item)
+    if (!added) notes.add('Headlines that repeat one of the same stock and moment, kept once', item.ticker)
+    headlines += Number(added)
+    return item.features ? { id, features: item.features } : []
+  })
+  const distinct = uniqBy(scored, ({ id }) => id)
+  return {
+    headlines,
+    scores: scored.length && saveFeatures(store, version.id, saveScorer(store, terms.scorer), distinct)
   }
+}
+
+function nextVersion(store: Store, before: Dataset | undefined, { dataset, simulated }: Terms): DataVersion {
+  if (!before) return { id: insertDataset(store, dataset, simulated), version: 1 }
+  if (before.simulated === simulated) return { id: before.id, version: before.version + 1 }
+  const held = `"${dataset}" holds ${before.simulated ? 'simulated' : 'real'} data`
+  throw new UserError('mixed-data', `${held}, and the two kinds cannot be mixed. Choose another name.`)
 }
 
 /** Stores what is new in a delivery as the data set's next version, and says what that was. Call it in a transaction. */
 export function addDelivery(store: Store, delivery: Delivery, terms: Terms, notes: Notes): string {
   const before = findDataset(store, terms.dataset)
-  if (before && before.simulated !== terms.simulated) {
-    throw new UserError(
-      'mixed-data',
-      `"${terms.dataset}" holds ${before.simulated ? 'simulated' : 'real'} data, and the two kinds cannot be mixed. Choose another name.`
-    )
-  }
-  const version = {
-    id: before?.id ?? insertDataset(store, terms.dataset, terms.simulated),
-    version: (before?.version ?? 0) + 1
-  }
-  const stocks = saveStocks(store, version, delivery, terms, notes)
-  const added = { prices: 0, headlines: 0, scores: 0 }
+  const version = nextVersion(store, before, terms)
+  const stocks = new StockUpdates(store, version, notes)
+  const describe = (ticker: string, written = ticker) =>
+    stocks.describe(ticker, delivery.facts.get(written), {
+      stated: terms.exchange,
+      likely: terms.usualExchange ?? delivery.likelyExchanges?.get(written)
+    })
 
-  for (const [ticker, series] of delivery.prices) {
-    const { fresh, restated } = changedBars(ticker, readSeries(store, stocks.idOf(ticker), version.version), series)
-    if (restated.length) notes.add('Stocks with restated prices, which earlier runs still see as they were', ticker)
-    const bars = [...fresh, ...restated]
-    if (bars.length) insertPriceLayer(store, stocks.idOf(ticker), version.version, toSeries(bars))
-    added.prices += bars.length
+  const priced = codeMatcher(stocks.pricedTickers())
+  for (const [written, series] of delivery.prices) {
+    const ticker = delivery.prices.has(priced(written)) ? written : priced(written)
+    describe(ticker, written)
+    stocks.addPrices(ticker, series, terms)
   }
-  const write = newsWriter(store, version)
-  const scored = delivery.news.flatMap((item) => {
-    const { id, added: isNew } = write(stocks.idOf(item.ticker), item)
-    if (!isNew) notes.add('Headlines that repeat one of the same stock and moment, kept once', item.ticker)
-    added.headlines += Number(isNew)
-    return item.features ? { id, features: item.features } : []
-  })
-  if (scored.length)
-    added.scores = saveFeatures(
-      store,
-      version.id,
-      saveScorer(store, terms.scorer),
-      uniqBy(scored, ({ id }) => id)
-    )
+  const listed = codeMatcher(stocks.pricedTickers())
+  for (const written of delivery.facts.keys()) describe(listed(written), written)
+  for (const ticker of new Set(delivery.news.map((item) => item.ticker))) describe(ticker)
+  stocks.linkNames(terms.map ?? new Map<string, string>())
+  const { headlines, scores } = addNews(store, version, delivery.news, stocks, terms, notes)
 
   const benchmark = terms.benchmark ?? before?.benchmark ?? null
-  const unchanged = !stocks.changed && !sum(Object.values(added)) && benchmark === before?.benchmark
-  if (unchanged) return `"${terms.dataset}" already has all of this.`
-  insertVersion(store, version, benchmark, totalsOf(store, version, notes))
-  const headlines =
-    counted(added.headlines, 'headline') + (added.scores ? `, with scores for ${grouped(added.scores)},` : '')
-  return `Added ${counted(added.prices, 'price')} and ${headlines} to "${terms.dataset}", now at version ${version.version}.`
+  if (!stocks.changed && !(stocks.prices + headlines + scores) && benchmark === before?.benchmark)
+    return `"${terms.dataset}" already has all of this.`
+  closeVersion(store, version, benchmark, notes)
+  const news = counted(headlines, 'headline') + (scores ? `, with scores for ${grouped(scores)},` : '')
+  return `Added ${counted(stocks.prices, 'price')} and ${news} to "${terms.dataset}", now at version ${version.version}.`
+}
+
+/** Stores the repairs as the data set's next version. Call it in a transaction. */
+export function addRepairs(store: Store, request: RepairRequest, map: Map<string, string>, notes: Notes): string {
+  const before = requireDataset(store, request.dataset)
+  const version = { id: before.id, version: before.version + 1 }
+  const stocks = new StockUpdates(store, version, notes)
+  for (const ticker of stocks.pricedTickers())
+    if (ticker === (request.ticker ?? ticker)) stocks.addPrices(ticker, new Float64Array(), request)
+  stocks.linkNames(map)
+  stocks.requireLinked(map)
+  if (!stocks.changed) return 'No finding matches, so nothing was changed.'
+  closeVersion(store, version, before.benchmark, notes)
+  return `"${before.name}" is now at version ${version.version}.`
 }

@@ -39,7 +39,7 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
     const entry: Entry = { controller: new AbortController(), ...extras }
     this.own.set(id, entry)
     const job = this.announce(id)
-    const lane = kind === 'score' || kind === 'download' ? kind : 'rest'
+    const lane = kind === 'score' ? kind : kind === 'download' || kind === 'benchmark' ? 'download' : 'rest'
     const ready = this.lanes.get(lane) ?? Promise.resolve()
     this.lanes.set(
       lane,

@@ -1,17 +1,19 @@
-import { omit } from 'es-toolkit'
+import { memoize, omit, once } from 'es-toolkit'
 import type { Dataset } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import type { Split } from '@contract/runs'
 import { lengthOf } from '../market/bars'
 import { BENCHMARKS } from '../market/benchmarks'
 import type { Day } from '../market/days'
+import type { Verdict } from '../market/health'
 import { buildMarket, calendarsOf, tradingDays, type Market } from '../market/market'
 import { sessionFinder } from '../market/sessions'
 import { splitDays, type SplitDates } from '../market/split'
 import type { Store } from '../store/database'
 import { findDataset, listDatasets, type DataVersion } from '../store/datasets'
-import { readNews, type NewsFilter, type ScoreVersion, type StoredItem } from '../store/news'
-import { listStocks, readSeries, type StoredStock } from '../store/stocks'
+import { readVerdicts } from '../store/decisions'
+import { countNews, publicationsOf, readNews, type NewsFilter, type ScoreVersion, type StoredItem } from '../store/news'
+import { listStocks, readSeries, subjectsOf, type StoredStock } from '../store/stocks'
 
 export function requireDataset(store: Store, name: string, version?: number): Dataset {
   const dataset = findDataset(store, name, version)
@@ -23,49 +25,85 @@ export function requireDataset(store: Store, name: string, version?: number): Da
 
 /** One version of a data set, read from the store. */
 export class MarketData {
-  /** With or without prices, in ticker order. */
+  /** With or without prices, in ticker order. Names that stand for another stock are not among them. */
   readonly stocks: StoredStock[]
   readonly series: Float64Array[]
-  private sessions?: Map<string, ReturnType<typeof sessionFinder>>
-  private built?: Market
+  /** By stock id. */
+  readonly verdicts: Map<number, Verdict[]>
+  /** The stock that news is about, by the id that it is stored under. */
+  private readonly subjects: Map<number, StoredStock>
+  private readonly indices: Map<string, number>
+  private readonly sessionsOf = once(() => calendarsOf(this.stocks, this.series))
+  private readonly finderOf = memoize((exchange: string) => sessionFinder(exchange, this.calendars.get(exchange) ?? []))
 
   constructor(
     private readonly store: Store,
     readonly version: DataVersion
   ) {
-    this.stocks = listStocks(store, version)
+    const all = listStocks(store, version)
+    this.stocks = all.filter(({ aliasOf }) => !aliasOf)
+    this.indices = new Map(this.stocks.map(({ ticker }, index) => [ticker, index]))
+    this.subjects = subjectsOf(all)
     this.series = this.stocks.map(({ id }) => readSeries(store, id, version.version))
+    this.verdicts = readVerdicts(store, version)
   }
 
-  /** The stocks that have prices. */
-  get market(): Market {
-    return (this.built ??= this.marketOf(
-      this.stocks.filter((_, index) => lengthOf(this.series[index])).map(({ ticker }) => ticker)
-    ))
+  /** The sessions of each exchange. */
+  get calendars(): Map<string, Day[]> {
+    return this.sessionsOf()
+  }
+
+  /** Of the stocks that have prices. */
+  get tickers(): string[] {
+    return this.stocks.filter((_, index) => lengthOf(this.series[index])).map(({ ticker }) => ticker)
   }
 
   indexOf(ticker: string): number {
-    const index = this.stocks.findIndex((stock) => stock.ticker === ticker)
-    if (index < 0) throw new UserError('unknown-ticker', `The data set has no stock ${ticker}.`)
+    const index = this.indices.get(ticker)
+    if (index === undefined) throw new UserError('unknown-ticker', `The data set has no stock ${ticker}.`)
     return index
   }
 
-  marketOf(tickers: string[]): Market {
-    const chosen = tickers.map((ticker) => this.indexOf(ticker))
+  /** Of the stocks named, or of all that have prices. */
+  marketOf(tickers: string[] | null): Market {
+    const chosen = (tickers ?? this.tickers).map((ticker) => this.indexOf(ticker))
+    const realMoves = ({ id }: StoredStock) =>
+      new Set(
+        this.verdicts.get(id)?.flatMap(({ fault, action, day }) => (fault === 'splits' && action === 'keep' ? day : []))
+      )
     return buildMarket(
-      chosen.map((index) => omit(this.stocks[index], ['id'])),
-      chosen.map((index) => this.series[index])
+      chosen.map((index) => omit(this.stocks[index], ['id', 'aliasOf'])),
+      chosen.map((index) => this.series[index]),
+      chosen.map((index) => realMoves(this.stocks[index]))
     )
   }
 
+  /** The ids that a stock's news is stored under. */
+  newsIds(ticker: string): number[] {
+    const stock = this.stocks[this.indexOf(ticker)]
+    return [...this.subjects].flatMap(([id, subject]) => (subject === stock ? id : []))
+  }
+
+  /** By ticker. */
+  newsCounts(): Map<string, number> {
+    const counts = new Map<string, number>()
+    for (const [id, count] of countNews(this.store, this.version)) {
+      const { ticker } = this.subjects.get(id) as StoredStock
+      counts.set(ticker, (counts.get(ticker) ?? 0) + count)
+    }
+    return counts
+  }
+
+  /** The session of each of a stock's headlines. */
+  newsSessions(ticker: string): Day[] {
+    const sessionOf = this.finderOf(this.stocks[this.indexOf(ticker)].exchange)
+    return this.newsIds(ticker).flatMap((id) => publicationsOf(this.store, id, this.version.version).map(sessionOf))
+  }
+
   *news(scores: ScoreVersion, filter?: NewsFilter): Generator<StoredItem & { ticker: string; session: Day }> {
-    const finders = (this.sessions ??= new Map(
-      [...calendarsOf(this.stocks, this.series)].map(([exchange, days]) => [exchange, sessionFinder(exchange, days)])
-    ))
-    const stocks = new Map(this.stocks.map((stock) => [stock.id, stock]))
     for (const item of readNews(this.store, this.version, scores, filter)) {
-      const { ticker, exchange } = stocks.get(item.stockId) as StoredStock
-      yield { ...item, ticker, session: finders.get(exchange)?.(item) as Day }
+      const { ticker, exchange } = this.subjects.get(item.stockId) as StoredStock
+      yield { ...item, ticker, session: this.finderOf(exchange)(item) }
     }
   }
 }
@@ -82,7 +120,9 @@ export function marketData(store: Store, { id, version }: DataVersion): MarketDa
 }
 
 /** At the dates given, or else the benchmark's, or else 80/10/10. */
-export function splitOf(store: Store, dataset: Dataset, dates: SplitDates = {}): Split {
+export function splitOf(store: Store, dataset: Dataset, dates: SplitDates = {}, tickers?: string[]): Split {
   const usual = dataset.benchmark ? BENCHMARKS[dataset.benchmark].dates : {}
-  return splitDays(tradingDays(marketData(store, dataset).series), dates.validFrom || dates.testFrom ? dates : usual)
+  const data = marketData(store, dataset)
+  const series = tickers?.map((ticker) => data.series[data.indexOf(ticker)]) ?? data.series
+  return splitDays(tradingDays(series), dates.validFrom || dates.testFrom ? dates : usual)
 }

@@ -25,7 +25,7 @@ function matching(
   return data.news(
     { scorerId, revision: latestRevision(store) },
     {
-      stockId: ticker === undefined ? undefined : data.stocks[data.indexOf(ticker)].id,
+      stockIds: ticker === undefined ? undefined : data.newsIds(ticker),
       since: from ? Date.parse(from) : undefined,
       before: to ? Date.parse(to) + DAY_MS : undefined,
       score: score && { index: SCORE_NAMES.indexOf(score.name), min: score.min, max: score.max },

@@ -1,8 +1,7 @@
 import { basename } from 'node:path'
-import type { ImportOptions } from '@contract/datasets'
+import type { ImportOptions } from '@contract/imports'
 import { UserError } from '@contract/errors'
 import type { PriorContent, PriorEdit, PriorName, PriorVersion, Statement } from '@contract/priors'
-import { readPrior } from '../importing/prior'
 import { transaction, type Store } from '../store/database'
 import {
   insertPriorVersion,
@@ -63,9 +62,13 @@ export function savePrior(store: Store, edit: PriorEdit): PriorVersion {
 }
 
 /** The file becomes the prior's next version. */
-export function importPrior(store: Store, request: PriorName & ImportOptions & { file: string }): PriorVersion {
+export async function importPrior(
+  store: Store,
+  request: PriorName & ImportOptions & { file: string }
+): Promise<PriorVersion> {
   const { dataset, prior, file } = request
-  const statements = readPrior(file, tickersOf(store, dataset), request)
+  const { readPrior } = await import('../importing/prior')
+  const statements = await readPrior(file, tickersOf(store, dataset), request)
   return savePrior(store, {
     dataset,
     prior,

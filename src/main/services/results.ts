@@ -26,7 +26,7 @@ export function openResults(store: Store, name: string): OpenRun {
   const opened = {
     run,
     dataset,
-    market: marketData(store, dataset).market,
+    market: marketData(store, dataset).marketOf(run.stocks),
     results: new RunFiles(store, run.id).readResults()
   }
   lastOpened.set(store.db, opened)

@@ -11,7 +11,7 @@ import { RunFiles } from '../store/run-files'
 import { assignJob, deleteRunRow, findRun, insertRun, listRuns, type NewRun, type StoredRun } from '../store/runs'
 import { latestRevision } from '../store/scores'
 import { planMembers } from '../training/members'
-import { requireDataset, splitOf } from './market-data'
+import { marketData, requireDataset, splitOf } from './market-data'
 import { requirePrior } from './priors'
 import { coverageWarning, hindsightWarning, rankedScorers, requireScorer } from './scorers'
 import type { Workspace } from './workspace'
@@ -71,17 +71,30 @@ function newsFor(
   return { scorerId: scorer.id, scoreRevision, warnings: warnings.filter((warning) => typeof warning === 'string') }
 }
 
+/** In the data set's order, so that the order of asking changes no result. */
+function subsetOf(store: Store, dataset: Dataset, asked: string[]): string[] {
+  const [{ tickers }, wanted] = [
+    marketData(store, dataset),
+    new Set(asked.map((ticker) => ticker.trim().toUpperCase()))
+  ]
+  const [unknown] = wanted.difference(new Set(tickers))
+  if (unknown) throw new UserError('unknown-ticker', `"${dataset.name}" has no prices for ${unknown}.`, 'stocks')
+  return tickers.filter((ticker) => wanted.has(ticker))
+}
+
 /** Pins down all that the run will see, so that later imports and edits cannot change it. */
 function planRun(store: Store, request: TrainRequest): NewRun {
   const dataset = requireDataset(store, request.dataset)
   const benchmark = dataset.benchmark ? BENCHMARKS[dataset.benchmark] : undefined
   const { validFrom, testFrom, preset, seed, prior } = request
-  const split = splitOf(store, dataset, { validFrom, testFrom })
+  const stocks = request.stocks && subsetOf(store, dataset, request.stocks)
+  const split = splitOf(store, dataset, { validFrom, testFrom }, stocks)
   const features = preset === 'paper' && benchmark && { priceFeatures: benchmark.paperFeatures }
   return {
     name: request.run,
     datasetId: dataset.id,
     dataVersion: dataset.version,
+    stocks: stocks ?? null,
     ...newsFor(store, dataset, split, request.scorer),
     priorVersionId: prior === undefined ? null : requirePrior(store, { dataset: dataset.name, prior }).id,
     parentId: null,

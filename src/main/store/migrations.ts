@@ -158,5 +158,26 @@ export const MIGRATIONS: string[] = [
     PRIMARY KEY (run_id, member, epoch),
     FOREIGN KEY (run_id, member) REFERENCES members ON DELETE CASCADE
   ) STRICT;
+  `,
+  `
+  ALTER TABLE stock_facts ADD COLUMN alias_of TEXT;
+  ALTER TABLE runs ADD COLUMN stocks TEXT NOT NULL DEFAULT 'null';
+
+  -- What the user decided about a finding of the health check: see market/health.ts.
+  CREATE TABLE verdicts (
+    stock_id INTEGER NOT NULL REFERENCES stocks ON DELETE CASCADE,
+    version INTEGER NOT NULL,
+    fault TEXT NOT NULL,
+    day INTEGER NOT NULL,
+    action TEXT NOT NULL,
+    PRIMARY KEY (stock_id, version, fault, day)
+  ) STRICT;
+
+  CREATE TABLE import_answers (
+    dataset_id INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
+    signature TEXT NOT NULL,
+    answers TEXT NOT NULL,
+    PRIMARY KEY (dataset_id, signature)
+  ) STRICT;
   `
 ]

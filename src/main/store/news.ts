@@ -43,12 +43,22 @@ export function countNews({ db }: Store, { id, version }: DataVersion): Map<numb
   return new Map(query.raw().all(version, id))
 }
 
+export function publicationsOf({ db }: Store, stockId: number, version: number): Publication[] {
+  const query = db.prepare<[number, number], [number, number]>(
+    'SELECT published_at, time_known FROM news WHERE stock_id = ? AND version <= ?'
+  )
+  return query
+    .raw()
+    .all(stockId, version)
+    .map(([publishedAt, timeKnown]) => ({ publishedAt, timeKnown: Boolean(timeKnown) }))
+}
+
 export function hasItem({ db }: Store, datasetId: number, id: number): boolean {
   return db.prepare('SELECT 1 FROM news WHERE id = ? AND dataset_id = ?').get(id, datasetId) !== undefined
 }
 
 export interface NewsFilter {
-  stockId?: number
+  stockIds?: number[]
   /** Moments in milliseconds; `before` is not included. */
   since?: number
   before?: number
@@ -70,12 +80,12 @@ const latestOf = (scorer: string) =>
 const CORRECTOR = `(SELECT id FROM scorers WHERE facts ->> 'kind' = 'manual'
   AND NOT EXISTS (SELECT 1 FROM scorers WHERE id = @scorerId AND facts ->> 'kind' = 'embedding'))`
 
-function conditionsOf({ stockId, since, before, search, scored, score, share, afterId }: NewsFilter): string[] {
+function conditionsOf({ stockIds, since, before, search, scored, score, share, afterId }: NewsFilter): string[] {
   return [
     // The + keeps SQLite off the data set's index where a narrower one, or the order of ids, serves better.
-    stockId || afterId !== undefined ? '+dataset_id = @id' : 'dataset_id = @id',
+    stockIds || afterId !== undefined ? '+dataset_id = @id' : 'dataset_id = @id',
     'version <= @version',
-    stockId && 'stock_id = @stockId',
+    stockIds && `stock_id IN (${stockIds.join()})`,
     since !== undefined && 'published_at >= @since',
     before !== undefined && 'published_at < @before',
     afterId !== undefined && 'id > @afterId',

@@ -18,6 +18,7 @@ export type NewRun = Pick<
   | 'name'
   | 'datasetId'
   | 'dataVersion'
+  | 'stocks'
   | 'scorerId'
   | 'scoreRevision'
   | 'priorVersionId'
@@ -30,8 +31,8 @@ export type NewRun = Pick<
   | 'warnings'
 >
 
-type RunRow = Omit<StoredRun, 'settings' | 'split' | 'warnings' | 'simulated' | 'prior'> &
-  Record<'settings' | 'split' | 'warnings', string> & {
+type RunRow = Omit<StoredRun, 'settings' | 'split' | 'warnings' | 'stocks' | 'simulated' | 'prior'> &
+  Record<'settings' | 'split' | 'warnings' | 'stocks', string> & {
     simulated: number
     priorName: string | null
     priorVersion: number
@@ -43,7 +44,7 @@ const SELECT = `
     score_revision AS scoreRevision, prior_version_id AS priorVersionId, prior_versions.name AS priorName,
     prior_versions.version AS priorVersion, parent_id AS parentId,
     (SELECT name FROM runs AS parents WHERE parents.id = runs.parent_id) AS parent,
-    preset, settings, seed, engine, split, warnings, median_step_ms AS medianStepMs,
+    preset, settings, seed, engine, split, warnings, stocks, median_step_ms AS medianStepMs,
     training_seconds AS trainingSeconds,
     CASE WHEN trained THEN 'trained' WHEN jobs.status IN ('queued', 'running') THEN 'training' ELSE 'interrupted' END AS status
   FROM runs JOIN datasets ON datasets.id = runs.dataset_id
@@ -51,11 +52,21 @@ const SELECT = `
   LEFT JOIN scorers ON scorers.id = scorer_id
   LEFT JOIN prior_versions ON prior_versions.id = prior_version_id`
 
-const toRun = ({ settings, split, warnings, simulated, priorName, priorVersion, ...row }: RunRow): StoredRun => ({
+const toRun = ({
+  settings,
+  split,
+  warnings,
+  stocks,
+  simulated,
+  priorName,
+  priorVersion,
+  ...row
+}: RunRow): StoredRun => ({
   ...row,
   simulated: Boolean(simulated),
   prior: priorName === null ? null : { name: priorName, version: priorVersion },
   settings: JSON.parse(settings) as Settings,
+  stocks: JSON.parse(stocks) as string[] | null,
   split: JSON.parse(split) as Split,
   warnings: JSON.parse(warnings) as string[]
 })
@@ -72,13 +83,14 @@ export function findRun({ db }: Store, name: string): StoredRun | undefined {
 export function insertRun({ db }: Store, run: NewRun, members: MemberPlan[]): number {
   const insert = db.prepare(`
     INSERT INTO runs (name, created_at, dataset_id, data_version, scorer_id, score_revision, prior_version_id,
-      parent_id, preset, settings, seed, engine, split, warnings)
+      parent_id, preset, settings, seed, engine, split, warnings, stocks)
     VALUES (@name, @now, @datasetId, @dataVersion, @scorerId, @scoreRevision, @priorVersionId,
-      @parentId, @preset, @settings, @seed, @engine, @split, @warnings)`)
+      @parentId, @preset, @settings, @seed, @engine, @split, @warnings, @stocks)`)
   const row = {
     ...run,
     now: now(),
     settings: JSON.stringify(run.settings),
+    stocks: JSON.stringify(run.stocks),
     split: JSON.stringify(run.split),
     warnings: JSON.stringify(run.warnings)
   }

@@ -3,31 +3,50 @@ import { overlay, type Series } from '../market/bars'
 import { bytesOf, toBlob, type Store } from './database'
 import type { DataVersion } from './datasets'
 
-export type StoredStock = Stock & { id: number }
+export type StoredStock = Stock & {
+  id: number
+  /** The ticker that this name stands for in news. */
+  aliasOf: string | null
+}
 
 /** In ticker order. Some may have news and no prices. */
 export function listStocks({ db }: Store, { id, version }: DataVersion): StoredStock[] {
   const query = db.prepare<[number, number], StoredStock>(`
-    SELECT id, ticker, company, sector, exchange, market_value AS marketValue FROM stocks JOIN stock_facts ON stock_id = id
+    SELECT id, ticker, company, sector, exchange, market_value AS marketValue, alias_of AS aliasOf
+    FROM stocks JOIN stock_facts ON stock_id = id
     WHERE dataset_id = ? AND version = (SELECT max(version) FROM stock_facts WHERE stock_id = id AND version <= ?)
     ORDER BY ticker`)
   return query.all(id, version)
 }
 
+/** The stock that news is about, by the id that it is stored under. */
+export function subjectsOf(stocks: StoredStock[]): Map<number, StoredStock> {
+  const byTicker = new Map(stocks.map((stock) => [stock.ticker, stock]))
+  return new Map(stocks.map((stock) => [stock.id, byTicker.get(stock.aliasOf ?? stock.ticker) as StoredStock]))
+}
+
+export function pricedIds({ db }: Store, { id, version }: DataVersion): Set<number> {
+  const query = db.prepare<[number, number], number>(
+    'SELECT stock_id FROM price_layers JOIN stocks ON id = stock_id WHERE dataset_id = ? AND version <= ?'
+  )
+  return new Set(query.pluck().all(id, version))
+}
+
 /** Adds the stock if it is new, and states its facts as of this version. */
-export function saveStock({ db }: Store, { id, version }: DataVersion, stock: Stock): StoredStock {
+export function saveStock({ db }: Store, { id, version }: DataVersion, stock: Omit<StoredStock, 'id'>): StoredStock {
   db.prepare('INSERT OR IGNORE INTO stocks (dataset_id, ticker) VALUES (?, ?)').run(id, stock.ticker)
   const stockId = db
     .prepare('SELECT id FROM stocks WHERE dataset_id = ? AND ticker = ?')
     .pluck()
     .get(id, stock.ticker) as number
-  db.prepare('INSERT INTO stock_facts VALUES (?, ?, ?, ?, ?, ?)').run(
+  db.prepare('INSERT OR REPLACE INTO stock_facts VALUES (?, ?, ?, ?, ?, ?, ?)').run(
     stockId,
     version,
     stock.company,
     stock.sector,
     stock.exchange,
-    stock.marketValue
+    stock.marketValue,
+    stock.aliasOf
   )
   return { ...stock, id: stockId }
 }

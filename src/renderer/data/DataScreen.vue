@@ -1,43 +1,31 @@
 <script setup lang="ts">
-import { NButton, NInput } from 'naive-ui'
+import { NButton } from 'naive-ui'
 import { computed, ref } from 'vue'
-import type { Dataset, StockCoverage } from '@contract/datasets'
-import { grouped, period } from '@contract/wording'
+import type { Dataset } from '@contract/datasets'
+import { counted, grouped, period } from '@contract/wording'
 import AnswerView from '../shared/AnswerView.vue'
-import { figure, type Column } from '../shared/columns'
-import DataTable from '../shared/DataTable.vue'
-import StatFigure from '../shared/StatFigure.vue'
 import ExportMenu from '../shared/ExportMenu.vue'
+import StatFigure from '../shared/StatFigure.vue'
+import TabBar from '../shared/TabBar.vue'
 import { useCall } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
-import { importTarget } from './import-dialog'
+import CoverageTab from './CoverageTab.vue'
+import HealthTab from './HealthTab.vue'
+import { openImport } from './import-dialog'
 import ImportButtons from './ImportButtons.vue'
-import StockDetail from './StockDetail.vue'
+import StocksTab from './StocksTab.vue'
+
+const TABS = ['Stocks', 'Coverage', 'Health'] as const
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
-const workspace = useWorkspace()
-const stocks = useCall(
-  'datasets.stocks',
-  () => ({ dataset: dataset.name }),
-  () => dataset.version
-)
-const [search, picked] = [ref(''), ref<string>()]
+const [workspace, tab, picked] = [useWorkspace(), ref<(typeof TABS)[number]>('Stocks'), ref('')]
+const [named, version] = [() => ({ dataset: dataset.name }), () => dataset.version]
+const [stocks, health] = [useCall('datasets.stocks', named, version), useCall('datasets.health', named, version)]
+const splits = computed(() => health.value?.filter(({ kind }) => kind === 'splits').length)
 
-const rows = computed(() => {
-  const words = search.value.trim().toLowerCase()
-  return (stocks.value ?? []).filter(({ ticker, company, sector }) =>
-    [ticker, company, sector].join(' ').toLowerCase().includes(words)
-  )
-})
-const stock = computed(() => stocks.value?.find(({ ticker }) => ticker === picked.value) ?? rows.value.at(0))
-
-const COLUMNS: Column<StockCoverage>[] = [
-  { title: 'Ticker', value: ({ ticker }) => ticker, width: 84 },
-  { title: 'Company', value: ({ company }) => company },
-  { title: 'Sector', value: ({ sector }) => sector, width: 100 },
-  figure('Days', ({ prices }) => prices, grouped, { width: 70 }),
-  figure('News', ({ news }) => news, grouped, { width: 76 })
-]
+function show(ticker: string): void {
+  ;[picked.value, tab.value] = [ticker, 'Stocks']
+}
 </script>
 
 <template>
@@ -54,12 +42,16 @@ const COLUMNS: Column<StockCoverage>[] = [
       :detail="`${grouped(dataset.scoredNews)} scored`"
       hint="Only scored headlines reach the model."
     />
+    <StatFigure
+      label="Health"
+      :value="health.value ? counted(health.value.length, 'finding') : '…'"
+      :detail="splits ? counted(splits, 'likely split') : health.error"
+    />
     <NButton type="primary" @click="workspace.screen = 'Training'">Train a model</NButton>
   </section>
   <div class="row">
-    <NInput v-model:value="search" placeholder="Search stocks" clearable style="width: 220px" />
-    <span class="grow" />
-    <NButton v-if="!dataset.simulated" @click="importTarget = dataset.name">Add files</NButton>
+    <TabBar v-model="tab" class="grow" :tabs="TABS" />
+    <NButton v-if="!dataset.simulated" @click="openImport(dataset.name)">Add files</NButton>
     <ImportButtons />
     <ExportMenu
       :choices="{
@@ -68,19 +60,11 @@ const COLUMNS: Column<StockCoverage>[] = [
       }"
     />
   </div>
-  <AnswerView :answer="stocks">
-    <div class="split">
-      <div class="panel column" style="width: 44%">
-        <DataTable
-          label="Stocks"
-          :rows="rows"
-          :columns="COLUMNS"
-          :chosen="(row) => row === stock"
-          empty="No stock matches"
-          @pick="picked = $event.ticker"
-        />
-      </div>
-      <StockDetail v-if="stock" :key="`${stock.ticker} ${dataset.version}`" :dataset="dataset.name" :stock="stock" />
-    </div>
+  <CoverageTab v-if="tab === 'Coverage'" :dataset="dataset" />
+  <AnswerView v-else-if="tab === 'Health'" v-slot="{ value }" :answer="health">
+    <HealthTab :dataset="dataset.name" :findings="value" :stocks="stocks.value ?? []" @show="show" />
+  </AnswerView>
+  <AnswerView v-else v-slot="{ value }" :answer="stocks">
+    <StocksTab v-model:picked="picked" :dataset="dataset" :stocks="value" />
   </AnswerView>
 </template>

@@ -4,7 +4,7 @@ import { computed, ref } from 'vue'
 import { call } from '../shared/bridge'
 import { useActions } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
-import { importTarget } from './import-dialog'
+import { openImport } from './import-dialog'
 
 defineProps<{ first?: boolean }>()
 const [workspace, { attempt }] = [useWorkspace(), useActions()]
@@ -30,5 +30,5 @@ async function trySample(): Promise<void> {
     @click="trySample"
     >Try the sample market</NButton
   >
-  <NButton :size="first ? 'large' : 'medium'" @click="importTarget = ''">Import my data</NButton>
+  <NButton :size="first ? 'large' : 'medium'" @click="openImport()">Import my data</NButton>
 </template>

@@ -5,7 +5,7 @@ import { computed, ref } from 'vue'
 import type { Dataset } from '@contract/datasets'
 import { describeAgreement } from '@contract/summaries'
 import { grouped } from '@contract/wording'
-import { importTarget } from '../data/import-dialog'
+import { openImport } from '../data/import-dialog'
 import EmptyState from '../shared/EmptyState.vue'
 import { stockChoices } from '../shared/options'
 import TabBar from '../shared/TabBar.vue'
@@ -51,7 +51,7 @@ const provenance = computed(() =>
     title="No headlines yet"
     text="Add a file with a time, a ticker and a headline in each row. Scored headlines then inform the forecasts."
   >
-    <NButton type="primary" @click="importTarget = dataset.name">Add files</NButton>
+    <NButton type="primary" @click="openImport(dataset.name)">Add files</NButton>
   </EmptyState>
   <div v-else class="split">
     <ScoringPanel :dataset="dataset.name" />

@@ -1,5 +1,5 @@
 <script setup lang="ts" generic="Row extends object">
-import { NDataTable, type DataTableColumns } from 'naive-ui'
+import { NCheckbox, NDataTable, type DataTableColumns } from 'naive-ui'
 import { computed, h } from 'vue'
 import type { Column } from './columns'
 
@@ -9,7 +9,8 @@ const {
   label,
   chosen = undefined,
   empty = 'Nothing to show',
-  onPick = undefined
+  onPick = undefined,
+  ticked = undefined
 } = defineProps<{
   rows: Row[]
   columns: Column<Row>[]
@@ -17,7 +18,10 @@ const {
   chosen?: (row: Row) => boolean
   empty?: string
   onPick?: (row: Row) => void
+  /** Gives each row a box to tick. */
+  ticked?: (row: Row) => boolean
 }>()
+const emit = defineEmits<{ tick: [rows: Row[], on: boolean] }>()
 
 type Entry = { key: number; row: Row }
 
@@ -25,7 +29,21 @@ const entries = computed(() => rows.map((row, key) => ({ key, row })))
 const compare = (a: unknown, b: unknown) =>
   typeof a === 'string' && typeof b === 'string' ? a.localeCompare(b) : Number(a) - Number(b)
 
-const tableColumns = computed<DataTableColumns<Entry>>(() =>
+const box = (some: Row[], label: string) =>
+  h(NCheckbox, {
+    size: 'small',
+    'aria-label': label,
+    checked: some.length > 0 && some.every((row) => ticked?.(row)),
+    onUpdateChecked: (on: boolean) => emit('tick', some, on)
+  })
+const tickColumn: DataTableColumns<Entry>[number] = {
+  key: 'tick',
+  width: 32,
+  title: () => box(rows, 'Tick all shown'),
+  render: ({ row }) => box([row], `Tick ${String(columns[0].value(row))}`)
+}
+
+const valueColumns = computed<DataTableColumns<Entry>>(() =>
   columns.map(({ title, hint, value, text = (row: Row) => String(value(row) ?? ''), width, numeric }) => ({
     key: title,
     title: () => h('span', { title: hint }, title),
@@ -56,7 +74,7 @@ const rowProps = ({ row }: Entry) => ({
     :bordered="false"
     :aria-label="label"
     :data="entries"
-    :columns="tableColumns"
+    :columns="ticked ? [tickColumn, ...valueColumns] : valueColumns"
     :row-props="rowProps"
   >
     <template #empty

@@ -13,3 +13,5 @@ export async function call<Name extends CallName>(
 }
 
 export const subscribe: Bridge['subscribe'] = (name, listener) => bridge.subscribe(name, listener)
+
+export const dropped: Bridge['drop'] = (files) => bridge.drop(files)

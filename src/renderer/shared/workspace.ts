@@ -21,6 +21,12 @@ export const useWorkspace = defineStore('workspace', () => {
   const dataset = computed(() => datasets.value.find(({ name }) => name === datasetName.value) ?? datasets.value.at(0))
   const runs = computed(() => allRuns.value.filter((each) => each.dataset === dataset.value?.name))
   const run = computed(() => runs.value.find(({ name }) => name === runName.value) ?? runs.value.at(0))
+  const subsets = useLocalStorage<Partial<Record<number, string[]>>>('subsets', {})
+  /** The tickers that new runs of the data set in view will use; all of them if it is empty. */
+  const subset = computed({
+    get: () => [...(subsets.value[dataset.value?.id ?? 0] ?? [])],
+    set: (tickers) => (subsets.value[dataset.value?.id ?? 0] = tickers)
+  })
   const activeJobs = computed(() => jobs.value.filter(isActive).reverse())
 
   async function refresh(): Promise<void> {
@@ -62,6 +68,7 @@ export const useWorkspace = defineStore('workspace', () => {
     dataset,
     runs,
     run,
+    subset,
     activeJobs,
     refresh,
     succeeds

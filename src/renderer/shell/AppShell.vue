@@ -1,9 +1,11 @@
 <script setup lang="ts">
-import { onKeyStroke } from '@vueuse/core'
+import { onKeyStroke, useEventListener } from '@vueuse/core'
 import { NButton, NSelect, NTag } from 'naive-ui'
 import { computed } from 'vue'
+import { openImport } from '../data/import-dialog'
 import ImportButtons from '../data/ImportButtons.vue'
 import ImportDialog from '../data/ImportDialog.vue'
+import { dropped } from '../shared/bridge'
 import EmptyState from '../shared/EmptyState.vue'
 import { nameChoices } from '../shared/options'
 import { isDark } from '../shared/theme'
@@ -21,6 +23,13 @@ const untrained = computed(() => {
   if (run.status === 'training')
     return { title: `“${run.name}” is still training`, text: 'Its results will appear here when it has finished.' }
   return { title: `“${run.name}” was interrupted`, text: 'Resume it on the Training screen, or choose another run.' }
+})
+
+useEventListener('dragover', (event) => event.preventDefault())
+useEventListener('drop', (event) => {
+  event.preventDefault()
+  const paths = dropped([...(event.dataTransfer?.files ?? [])])
+  if (paths.length) openImport(workspace.dataset?.simulated ? '' : workspace.dataset?.name, paths)
 })
 
 onKeyStroke(({ key, ctrlKey, metaKey }) => {

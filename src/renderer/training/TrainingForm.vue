@@ -49,6 +49,7 @@ async function start(): Promise<void> {
       run: name.trim() || suggestedName.value,
       preset,
       scorer: scorer ?? undefined,
+      stocks: workspace.subset.length ? workspace.subset : undefined,
       prior: prior ?? undefined,
       seed: seed ?? undefined,
       validFrom: validFrom ?? undefined,
@@ -105,6 +106,9 @@ async function start(): Promise<void> {
         >Test from <NDatePicker v-model:formatted-value="form.testFrom" :placeholder="usualDates" clearable
       /></label>
     </div>
+    <p v-if="workspace.subset.length" class="faint">
+      It uses the {{ workspace.subset.length }} stocks ticked on the Data screen.
+    </p>
     <p v-if="form.preset === 'paper'" class="faint">This takes minutes, and its loss learns no graph.</p>
     <p v-if="dataset.news && !dataset.scoredNews" class="faint">
       Score the headlines on the News screen, or only prices are used.

@@ -1,13 +1,18 @@
 /** The work that runs in a worker process. Each task loads only its own code. */
 export const tasks = {
   import: async () => (await import('./import')).importFiles,
+  preview: async () => (await import('./import')).preview,
+  benchmark: async () => (await import('./import')).downloadBenchmark,
+  repair: async () => (await import('./import')).repair,
   sample: async () => (await import('./import')).importSample,
   download: async () => (await import('./download')).download,
   score: async () => (await import('./score')).scoreNews,
   estimate: async () => (await import('./score')).estimate,
   trial: async () => (await import('./score')).trial,
-  searchNews: async () => (await import('./news')).searchNews,
-  distributions: async () => (await import('./news')).distributions,
+  searchNews: async () => (await import('./surveys')).searchNews,
+  distributions: async () => (await import('./surveys')).distributions,
+  health: async () => (await import('./surveys')).health,
+  coverage: async () => (await import('./surveys')).coverage,
   train: async () => (await import('./train')).train,
   forecast: async () => (await import('./forecast')).forecastLatest,
   export: async () => (await import('./export')).exportFile

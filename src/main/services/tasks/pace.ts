@@ -1,16 +1,27 @@
 import { grouped } from '@contract/wording'
 import type { TaskContext } from './context'
 
-/** Returns a function to call with each count of items done. The first count sets the clock, as it pays for the start. */
+/** Returns a function from the fraction done to the seconds left. Its first call sets the clock, as that pays for the start. */
+export function stopwatch(): (fraction: number) => number | undefined {
+  let first: { at: number; fraction: number } | undefined
+  return (fraction) => {
+    first ??= { at: performance.now(), fraction }
+    if (fraction > first.fraction)
+      return ((performance.now() - first.at) / 1000 / (fraction - first.fraction)) * (1 - fraction)
+  }
+}
+
+/** Returns a function to call with each count of items done. */
 export function paced(context: TaskContext, stage: string, total: number): (count: number) => void {
   let done = 0
-  let first: { at: number; done: number } | undefined
+  const secondsLeft = stopwatch()
   context.report({ stage, fraction: 0 })
   return (count) => {
-    done += count
-    first ??= { at: performance.now(), done }
-    const secondsLeft =
-      done > first.done ? ((performance.now() - first.at) / 1000 / (done - first.done)) * (total - done) : undefined
-    context.report({ stage: `${stage}: ${grouped(done)} of ${grouped(total)}`, fraction: done / total, secondsLeft })
+    const fraction = (done += count) / total
+    context.report({
+      stage: `${stage}: ${grouped(done)} of ${grouped(total)}`,
+      fraction,
+      secondsLeft: secondsLeft(fraction)
+    })
   }
 }

@@ -26,7 +26,7 @@ export function observationsOf(
 export function inputsOf(store: Store, run: StoredRun) {
   const data = marketData(store, { id: run.datasetId, version: run.dataVersion })
   return {
-    observations: observationsOf(data, data.market, run.scorerId, run.scoreRevision),
+    observations: observationsOf(data, data.marketOf(run.stocks), run.scorerId, run.scoreRevision),
     prior: priorOf(store, run)
   }
 }

@@ -5,12 +5,14 @@ import type { Item, Scorer } from '../../scoring/scorer'
 import { transaction, type Store } from '../../store/database'
 import { readNews, type NewsFilter } from '../../store/news'
 import { saveScorer, scoreCache } from '../../store/scores'
-import { listStocks } from '../../store/stocks'
+import { listStocks, subjectsOf } from '../../store/stocks'
 
 /** Returns a function that reads a data set's headlines as a scorer sees them. */
 export function itemReader(store: Store, dataset: Dataset) {
   const names = new Map(
-    listStocks(store, dataset).map(({ id, company, ticker }) => [id, { stock: company ?? ticker, ticker }])
+    subjectsOf(listStocks(store, dataset))
+      .entries()
+      .map(([id, { company, ticker }]) => [id, { stock: company ?? ticker, ticker }])
   )
   return (scorerId: number | null, filter: NewsFilter): IteratorObject<Item & { id: number }> =>
     readNews(store, dataset, { scorerId, revision: Number.MAX_SAFE_INTEGER }, filter).map((item) => ({

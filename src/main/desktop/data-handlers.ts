@@ -1,0 +1,33 @@
+import type { Handlers } from '@contract/calls'
+import { EXCHANGES } from '../market/sessions'
+import { listCoverage, priceHistory, startBenchmark, startImport, startSample } from '../services/datasets'
+import { startRepair } from '../services/health'
+import { requireDataset, splitOf } from '../services/market-data'
+import { runInWorker } from '../services/worker-process'
+import type { Workspace } from '../services/workspace'
+import { listDatasets } from '../store/datasets'
+import type { FileDialogs } from './dialogs'
+
+export function createDataHandlers(workspace: Workspace, dialogs: FileDialogs) {
+  const { folder } = workspace
+  return {
+    'datasets.list': () => listDatasets(workspace),
+    'datasets.preview': (input) => {
+      dialogs.requireChosen(input.paths)
+      return runInWorker({ task: 'preview', input, workspace: folder })
+    },
+    'datasets.import': (request) => {
+      dialogs.requireChosen(request.paths)
+      return startImport(workspace, request)
+    },
+    'datasets.download': (request) => startBenchmark(workspace, request),
+    'datasets.createSample': () => startSample(workspace),
+    'datasets.health': (input) => runInWorker({ task: 'health', input, workspace: folder }),
+    'datasets.repair': (request) => startRepair(workspace, request),
+    'datasets.coverage': (input) => runInWorker({ task: 'coverage', input, workspace: folder }),
+    'datasets.split': ({ dataset }) => splitOf(workspace, requireDataset(workspace, dataset)),
+    'datasets.stocks': ({ dataset }) => listCoverage(workspace, dataset),
+    'datasets.prices': ({ dataset, ticker }) => priceHistory(workspace, dataset, ticker),
+    'datasets.exchanges': () => Object.keys(EXCHANGES)
+  } satisfies Partial<Handlers>
+}

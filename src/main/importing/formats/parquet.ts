@@ -1,0 +1,30 @@
+import { mapValues, sumBy } from 'es-toolkit'
+import { parquetMetadata, parquetReadObjects } from 'hyparquet'
+import { compressors } from 'hyparquet-compressors'
+import { checkLimit, damaged } from '../limits'
+import { recordSheet } from './json'
+import type { Sheet } from './sheet'
+
+async function read(path: string, file: ArrayBuffer): Promise<Sheet> {
+  const metadata = parquetMetadata(file)
+  const unpacked = sumBy(metadata.row_groups, (group) => Number(group.total_byte_size))
+  checkLimit('fileBytes', unpacked, path)
+  checkLimit('cells', Number(metadata.num_rows) * (metadata.schema.length - 1), path)
+  const zoned = new Set(
+    metadata.schema.flatMap(({ name, logical_type: type }) =>
+      type?.type === 'TIMESTAMP' && type.isAdjustedToUTC ? name : []
+    )
+  )
+  const singles = new Set(metadata.schema.flatMap(({ name, type }) => (type === 'FLOAT' ? name : [])))
+  const rows: Record<string, unknown>[] = await parquetReadObjects({ file, metadata, compressors })
+  const recordAt = (index: number) =>
+    mapValues(rows[index], (value, name) => {
+      if (value instanceof Date && zoned.has(name)) return value.toISOString()
+      // A float32 41.2 widens to 41.20000076.
+      return typeof value === 'number' && singles.has(name) && value % 1 ? Number(value.toPrecision(7)) : value
+    })
+  return recordSheet(rows.length, recordAt, { unit: 'row' })
+}
+
+export const parquetSheet = (path: string, bytes: Buffer): Promise<Sheet> =>
+  read(path, new Uint8Array(bytes).buffer).catch(damaged(path, 'Parquet'))

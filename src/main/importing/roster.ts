@@ -1,0 +1,86 @@
+import { basename } from 'node:path'
+import { memoize } from 'es-toolkit'
+import type { StockFacts } from '../market/delivery'
+import { exchangeNamed, exchangeOfTicker } from '../market/sessions'
+import type { Notes } from './notes'
+import { numberReader } from './numbers'
+import type { Row, Table } from './table'
+import { nameInPath, spelled, tickerMap, tickerOf } from './tickers'
+
+const MAX_LENGTH = 64
+
+/** The name of a table's one stock: its tab's, where the file has several tables, or the file's. */
+export const ownName = ({ shared, sheet, file }: Table): string => (shared && sheet.name) || nameInPath(file)
+
+/** The stocks that an import meets, and what it learns of them. */
+export class Roster {
+  readonly facts = new Map<string, StockFacts>()
+  /** Where each stock trades if nothing firmer says. */
+  readonly likelyExchanges = new Map<string, string>()
+  /** By the names that files use. */
+  readonly renamed: Map<string, string>
+
+  constructor(
+    map: Record<string, string>,
+    private readonly notes: Notes
+  ) {
+    this.renamed = tickerMap(map)
+  }
+
+  /** Returns a function that turns what a table writes for a stock into its ticker. */
+  speller(table: Table, rename: boolean): (written: string, row: Row) => string {
+    const { codeLength = 0, exchange: likely } = table.habits
+    let place: Row
+    const spell = memoize((written: string) => {
+      const shortened = 'ticker' in table.columns && /^[1-9]\d*$/.test(written) && written.length < codeLength
+      const full = spelled(shortened ? written.padStart(codeLength, '0') : written)
+      if (shortened) this.notes.add('Codes whose leading zeros were restored', `${written} as ${full}`)
+      if (!full) throw place.error('bad-ticker', 'the ticker is empty. Fill it in or remove that line.')
+      if (full.length > MAX_LENGTH)
+        throw place.error('bad-ticker', `the ticker is longer than ${MAX_LENGTH} characters. Correct it.`)
+      const ticker = (rename && this.renamed.get(tickerOf(full))) || tickerOf(full)
+      const exchange = exchangeOfTicker(full)
+      if (exchange && full !== ticker) this.state(ticker, { exchange })
+      if (likely && /^\d/.test(ticker) && (ticker.length === codeLength || !codeLength))
+        this.likelyExchanges.set(ticker, likely)
+      return ticker
+    })
+    return (written, row) => {
+      place = row
+      return spell(written)
+    }
+  }
+
+  /** Returns a function that gives the ticker of a row of prices or of a list of stocks. */
+  tickerReader(table: Table): (row: Row) => string {
+    const spell = this.speller(table, true)
+    const column = (['ticker', 'company'] as const).find((field) => field in table.columns)
+    if (column) return (row) => spell(row.text(column), row)
+    const own = ownName(table)
+    if (!table.layout.blocks[0].ticker)
+      this.notes.add('Tickers taken from the name of a file or tab', `${tickerOf(own)} from ${basename(table.file)}`)
+    return (row) => spell(row.block.ticker ?? own, row)
+  }
+
+  /** Returns a function that keeps what a row says of its stock. */
+  factReader(table: Table): (ticker: string, row: Row) => void {
+    const numberOf = numberReader(table, ['marketValue'])
+    return (ticker, row) => {
+      // A market value that changes by the day is no fact about the stock.
+      const marketValue = table.layout.kind === 'stocks' ? numberOf(row, 'marketValue') : NaN
+      const [company, sector, market] = [row.text('company'), row.text('sector'), row.text('exchange')]
+      const exchange = market && exchangeNamed(market)
+      if (exchange === undefined) this.notes.add('Stocks on an exchange that is not known', `${ticker} on ${market}`)
+      this.state(ticker, {
+        ...(company && { company }),
+        ...(sector && { sector }),
+        ...(exchange && { exchange }),
+        ...(marketValue > 0 && { marketValue })
+      })
+    }
+  }
+
+  private state(ticker: string, facts: StockFacts): void {
+    if (Object.keys(facts).length) this.facts.set(ticker, { ...this.facts.get(ticker), ...facts })
+  }
+}

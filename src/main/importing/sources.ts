@@ -1,0 +1,86 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { join, sep } from 'node:path'
+import { UserError } from '@contract/errors'
+import { checkLimit } from './limits'
+import { openZip } from './zip'
+
+export interface Source {
+  /** A zip counts as a folder. */
+  path: string
+  size: number
+  /** Whether the user named this very file. One that merely lies in a folder may turn out not to be a table. */
+  named: boolean
+  read(): Buffer | Promise<Buffer>
+}
+
+/** The system's own files, and the locks that a spreadsheet keeps beside an open workbook. */
+const isHidden = (name: string): boolean => /^(\.|~\$|__MACOSX$)/.test(name)
+const isZip = (path: string): boolean => /\.zip$/i.test(path)
+
+/** Published data sets keep a lossy `preprocessed` copy beside the `raw` one. */
+function withoutCopies(sources: Source[]): Source[] {
+  const before = ({ path }: Source, folder: string) => path.slice(0, path.lastIndexOf(sep + folder + sep) + 1)
+  const withRaw = new Set(sources.map((source) => before(source, 'raw')).filter(Boolean))
+  return sources.filter((source) => source.named || !withRaw.has(before(source, 'preprocessed')))
+}
+
+/** Lists the files in folders and zips, and holds the zips open until it is disposed of. */
+class Listing implements Disposable {
+  files: Source[] = []
+  private readonly zips = new DisposableStack()
+  private bytes = 0
+
+  async addPath(path: string, depth = 0): Promise<void> {
+    const found = statSync(path, { throwIfNoEntry: false })
+    if (found?.isDirectory()) {
+      checkLimit('folderDepth', depth, path)
+      for (const name of readdirSync(path).sort()) if (!isHidden(name)) await this.addPath(join(path, name), depth + 1)
+    } else if (!found?.isFile()) {
+      if (!depth) throw new UserError('no-such-file', `${path} does not exist. Check the path.`)
+    } else if (isZip(path)) await this.addZip(path, 1)
+    else this.add({ path, size: found.size, named: !depth, read: () => readFileSync(path) })
+  }
+
+  private async addZip(zipPath: string, depth: number, bytes?: Buffer): Promise<void> {
+    checkLimit('zipDepth', depth, zipPath)
+    const { entries } = this.zips.use(await openZip(zipPath, bytes))
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const [path, parts] = [join(zipPath, entry.name), entry.name.split('/')]
+      if (parts.some((part) => part !== '.' && isHidden(part))) continue
+      checkLimit('folderDepth', parts.length - 1, path)
+      if (!isZip(path)) this.add({ ...entry, path, named: false })
+      else {
+        checkLimit('fileBytes', entry.size, path)
+        checkLimit('importBytes', (this.bytes += entry.size), path)
+        await this.addZip(path, depth + 1, await entry.read())
+      }
+    }
+  }
+
+  private add(source: Source): void {
+    checkLimit('files', this.files.push(source), source.path)
+  }
+
+  /** `within` names the one folder of a published set that counts, if the paths hold it. */
+  narrow(within?: string): void {
+    const inside = this.files.filter(({ path }) => within && path.includes(sep + within + sep))
+    this.files = withoutCopies(inside.length ? inside : this.files)
+    for (const { path, size } of this.files) {
+      checkLimit('fileBytes', size, path)
+      checkLimit('importBytes', (this.bytes += size), path)
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.zips.dispose()
+  }
+}
+
+export async function listSources(paths: string[], within?: string): Promise<Disposable & { files: Source[] }> {
+  using onFailure = new DisposableStack()
+  const listing = onFailure.use(new Listing())
+  for (const path of paths) await listing.addPath(path)
+  listing.narrow(within)
+  onFailure.move()
+  return listing
+}

@@ -1,0 +1,37 @@
+import { FINDINGS, type Finding, type RepairRequest } from '@contract/health'
+import { counted } from '@contract/wording'
+import type { Job } from '@contract/jobs'
+import { lengthOf, toBars } from '../market/bars'
+import { toIsoDate } from '../market/days'
+import { faultsIn, gapsIn } from '../market/health'
+import type { Store } from '../store/database'
+import { marketData, requireDataset, type MarketData } from './market-data'
+import type { Workspace } from './workspace'
+
+/** What is still undecided, the gravest kind first. */
+export function findingsOf(data: MarketData): Finding[] {
+  const news = data.newsCounts()
+  const findings = data.stocks.flatMap(({ id, ticker, exchange }, index): Finding[] => {
+    const count = news.get(ticker) ?? 0
+    if (!lengthOf(data.series[index]))
+      return count
+        ? [{ kind: 'orphanNews', ticker, date: null, text: `has ${counted(count, 'headline')} and no prices` }]
+        : []
+    const bars = toBars(data.series[index])
+    const decided = new Set(data.verdicts.get(id)?.map(({ fault, day }) => `${fault} ${day}`))
+    const faults = faultsIn(bars).filter(({ fault, day }) => !decided.has(`${fault} ${day}`))
+    return [
+      ...faults.map(({ fault, day, text }) => ({ kind: fault, ticker, date: toIsoDate(day), text })),
+      ...gapsIn(bars, data.calendars.get(exchange) ?? []).map((gap) => ({ kind: 'gap' as const, ticker, ...gap }))
+    ]
+  })
+  const order = Object.keys(FINDINGS)
+  return findings.sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind))
+}
+
+export const checkHealth = (store: Store, dataset: string): Finding[] =>
+  findingsOf(marketData(store, requireDataset(store, dataset)))
+
+export function startRepair(workspace: Workspace, request: RepairRequest): Job {
+  return workspace.jobs.submit('repair', requireDataset(workspace, request.dataset).name, request)
+}

@@ -1,0 +1,39 @@
+import type { ImportOptions } from '@contract/imports'
+import type { Verdict } from '../market/health'
+import type { Store } from './database'
+import type { DataVersion } from './datasets'
+
+/** By stock id, oldest first. */
+export function readVerdicts({ db }: Store, { id, version }: DataVersion): Map<number, Verdict[]> {
+  const query = db.prepare<[number, number], Verdict & { stockId: number }>(`
+    SELECT stock_id AS stockId, fault, day, action FROM verdicts JOIN stocks ON stocks.id = stock_id
+    WHERE dataset_id = ? AND version <= ? ORDER BY version`)
+  return Map.groupBy(query.all(id, version), ({ stockId }) => stockId)
+}
+
+export function insertVerdicts({ db }: Store, stockId: number, version: number, verdicts: Verdict[]): void {
+  const insert = db.prepare('INSERT INTO verdicts VALUES (?, ?, ?, ?, ?)')
+  for (const { fault, day, action } of verdicts) insert.run(stockId, version, fault, day, action)
+}
+
+/** What the user said of a data set's files: by header, and under '' what holds for all of them. */
+export function readAnswers({ db }: Store, datasetId: number): Map<string, ImportOptions> {
+  const query = db.prepare<[number], [string, string]>(
+    'SELECT signature, answers FROM import_answers WHERE dataset_id = ?'
+  )
+  return new Map(
+    query
+      .raw()
+      .all(datasetId)
+      .map(([signature, answers]) => [signature, JSON.parse(answers) as ImportOptions])
+  )
+}
+
+/** Lays the answers over those already remembered. */
+export function saveAnswers({ db }: Store, datasetId: number, signature: string, answers: ImportOptions): void {
+  db.prepare(
+    `
+    INSERT INTO import_answers VALUES (?, ?, ?)
+    ON CONFLICT DO UPDATE SET answers = json_patch(answers, excluded.answers)`
+  ).run(datasetId, signature, JSON.stringify(answers))
+}

@@ -1,0 +1,110 @@
+<script setup lang="ts">
+import { NInput, NSelect, NTag } from 'naive-ui'
+import { columnField, type ColumnChoices, type PreviewTable } from '@contract/imports'
+
+const { table } = defineProps<{ table: PreviewTable }>()
+const columns = defineModel<ColumnChoices>('columns', { required: true })
+const map = defineModel<Record<string, string>>('map', { required: true })
+
+const NAMES: Record<string, string> = {
+  adjClose: 'adjusted close',
+  marketValue: 'market value',
+  published: 'date and time',
+  ignore: 'not used'
+}
+const FIELDS = columnField.options.map((value) => ({ value, label: NAMES[value] ?? value }))
+const KINDS = {
+  prices: 'Prices',
+  news: 'News',
+  stocks: 'List of stocks',
+  prior: 'A prior: import it on the Prior screen'
+}
+
+function rename(name: string, ticker: string): void {
+  const others = Object.entries(map.value).filter(([each]) => each !== name)
+  map.value = Object.fromEntries(ticker.trim() ? [...others, [name, ticker]] : others)
+}
+</script>
+
+<template>
+  <section class="column preview" :aria-label="`Preview of ${table.file}`">
+    <div class="row">
+      <NTag size="small" :type="table.kind ? 'info' : 'warning'">{{
+        table.kind ? KINDS[table.kind] : 'Not recognised: say what the columns hold'
+      }}</NTag>
+      <span class="clipped faint">{{ table.file }}, and any file with the same columns</span>
+    </div>
+    <div class="sideways">
+      <table>
+        <thead>
+          <tr>
+            <th v-for="({ heading, field }, at) in table.columns" :key="at">
+              <NSelect
+                size="tiny"
+                :aria-label="`Meaning of ${heading}`"
+                :value="field ?? columns[heading] ?? null"
+                :options="FIELDS"
+                :consistent-menu-width="false"
+                placeholder="not used"
+                @update:value="columns = { ...columns, [heading]: $event }"
+              />
+              {{ heading || '&nbsp;' }}
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          <tr v-for="(row, line) in table.rows" :key="line">
+            <td
+              v-for="({ field }, at) in table.columns"
+              :key="at"
+              class="clipped"
+              :class="{ faint: !field }"
+              :title="row[at]"
+            >
+              {{ row[at] }}
+            </td>
+          </tr>
+        </tbody>
+      </table>
+    </div>
+    <div v-if="table.tickers.length" class="row sideways">
+      <span class="faint">Tickers</span>
+      <NInput
+        v-for="name in table.tickers"
+        :key="name"
+        size="tiny"
+        class="ticker"
+        :input-props="{ 'aria-label': `Ticker of ${name}` }"
+        :placeholder="name"
+        :value="map[name] ?? ''"
+        @update:value="rename(name, $event)"
+      />
+    </div>
+  </section>
+</template>
+
+<style scoped>
+.preview {
+  flex: none;
+  gap: 6px;
+}
+.sideways {
+  overflow-x: auto;
+}
+table {
+  border-collapse: collapse;
+  font-size: 12px;
+}
+th,
+td {
+  min-width: 104px;
+  max-width: 260px;
+  padding: 2px 4px;
+  border-bottom: 1px solid var(--line);
+  text-align: left;
+}
+.ticker {
+  flex: none;
+  width: 90px;
+}
+</style>

@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync, readFileSync } from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
+import { expect, test, vi } from 'vitest'
+import { CLI } from '../../bench/harness.ts'
+import { MARKETS, plantMarket } from '../../bench/planted-market.ts'
+import { Random } from '../../src/main/market/random'
+import { useSandbox } from '../support/sandbox'
+
+const sandbox = useSandbox()
+const { prices } = plantMarket({ ...MARKETS.linear, stocks: 30, days: 1500 }, 1, sandbox.folder)
+const items = Array.from(
+  { length: 40_000 },
+  (_, index) => `${1_330_000_000 + 3000 * index},S00${index % 9},Profit up ${index}`
+)
+const news = sandbox.write('news.csv', ['published,ticker,headline', ...items])
+
+const workersOf = (pid) =>
+  readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number)
+
+function secondsOf(args) {
+  const began = performance.now()
+  sandbox.run(...args)
+  return (performance.now() - began) / 1000
+}
+
+/** Kills the command or its worker some seconds in, and waits until neither is left. */
+async function kill(args, victim, seconds) {
+  const command = spawn(process.execPath, [CLI, ...args, '--workspace', sandbox.workspace])
+  const closed = once(command, 'close')
+  await setTimeout(1000 * seconds)
+  const workers = command.exitCode === null ? workersOf(command.pid) : []
+  if (victim === 'command') command.kill('SIGKILL')
+  else for (const worker of workers) process.kill(worker, 'SIGKILL')
+  await closed
+  await vi.waitUntil(() => !workers.some((worker) => existsSync(`/proc/${worker}/exe`)), { timeout: 5000 })
+}
+
+const VICTIMS = ['worker', 'command', 'worker', 'command', 'worker', 'command']
+
+test('an import that is killed at any moment is all or nothing', async () => {
+  const [random, importing] = [Random.seeded(1), (name) => ['import', prices, news, '--dataset', name]]
+  const seconds = secondsOf(importing('whole'))
+  const sizes = []
+  for (const [round, victim] of VICTIMS.entries()) {
+    await kill(importing(`killed ${round}`), victim, (seconds * (round + random.uniform())) / VICTIMS.length)
+    const found = sandbox.json('datasets').find(({ name }) => name === `killed ${round}`)
+    sizes.push(found ? found.prices + found.news : 0)
+  }
+  expect(sizes).toContain(0)
+  expect(sizes.filter((size) => size !== 0 && size !== 85_000)).toEqual([])
+  expect(sandbox.json(...importing('killed 3'))).toMatchObject({ version: 1, prices: 45_000, news: 40_000 })
+})

@@ -1,0 +1,111 @@
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { weekdays } from '../../bench/planted-market.ts'
+import { useImports } from '../support/imports'
+import { useSandbox } from '../support/sandbox'
+
+const newDataset = useImports(useSandbox())
+const DATES = weekdays(40)
+const file = (header, rows, first = 0) => [`date,${header}`, ...rows.map((row, day) => `${DATES[first + day]},${row}`)]
+const column = (dataset, name = 'close') => dataset.prices().map((row) => Number(row[name]))
+const returnsOf = (dataset, version) =>
+  [...dataset.data(version).marketOf(null).returns[0]].map((move) => Number(move.toFixed(6)))
+
+describe('a likely split', () => {
+  const SPLIT = file('close,volume', ['100,10', '110,10', '56,20', '70,20'])
+
+  test('is reported, stored as it came, and is no return', async () => {
+    const dataset = newDataset()
+    expect(await dataset.write('A.csv', SPLIT)).toMatch(
+      /A on 2012-01-04 goes from 110.00 to 56.00, which looks like a 2-for-1 split/
+    )
+    expect(column(dataset)).toEqual([100, 110, 56, 70])
+    expect(returnsOf(dataset)).toEqual([NaN, 0.1, NaN, 0.25])
+    expect([...dataset.data().marketOf(null).price[0]]).toEqual([100, 110, 112, 140])
+  })
+
+  test('once adjusted stays so when the file comes again, and the earlier version stays as it was', async () => {
+    const dataset = newDataset()
+    await dataset.write('A.csv', SPLIT)
+    await dataset.repair({ splits: 'adjust' })
+    expect([column(dataset), column(dataset, 'volume')]).toEqual([
+      [50, 55, 56, 70],
+      [20, 20, 20, 20]
+    ])
+    for (const again of [SPLIT, SPLIT.toSpliced(1, 1), SPLIT.slice(0, 3)])
+      expect(await dataset.write('A.csv', again)).toMatch(/already has all/)
+    expect([returnsOf(dataset)[2], returnsOf(dataset, 1)[2]]).toEqual([0.018182, NaN])
+  })
+
+  test('is a return once it is kept as real', async () => {
+    const dataset = newDataset()
+    await dataset.write('A.csv', SPLIT, { splits: 'keep' })
+    expect([returnsOf(dataset)[2], dataset.health()]).toEqual([-0.490909, []])
+  })
+
+  test.each([
+    ['a fall that went on through the day', file('high,low,close', ['101,99,100', '90,48,50'])],
+    ['a split that the adjusted close knows of', file('close,adj_close', ['100,50', '50,50'])],
+    ['a fall of a quarter', file('close', [100, 75])]
+  ])('is not %s', async (_, rows) => {
+    const dataset = newDataset()
+    await dataset.write('A.csv', rows)
+    expect(dataset.health()).toEqual([])
+  })
+})
+
+test('gaps, stale prices and crossed ranges are listed, and repaired one at a time', async () => {
+  const dataset = newDataset()
+  await dataset.write(
+    'A.csv',
+    file('high,low,close', ['9,11,10', '9,12,10.5', ...Array(6).fill('11,11,11'), '13,11,12'])
+  )
+  await dataset.write('B.csv', file('close', [5, 5.1, '', '', 5.2, 5.1, 5, 5.1, 5]))
+  const listed = () => dataset.health().map(({ kind, ticker, date }) => `${kind} ${ticker} ${date.slice(5)}`)
+  expect(listed()).toEqual(['highBelowLow A 01-02', 'highBelowLow A 01-03', 'stale A 01-05', 'gap B 01-04'])
+  expect(dataset.data().marketOf(null).high[0][0]).toBeNaN()
+
+  await dataset.repair({ highBelowLow: 'swap', ticker: 'A', date: DATES[1] })
+  expect(column(dataset, 'high').slice(0, 2)).toEqual([9, 12])
+  await dataset.repair({ highBelowLow: 'skip', stale: 'skip' })
+  expect(column(dataset).slice(0, 3)).toEqual([10.5, 11, 12])
+  expect(listed()).toEqual(['gap A 01-06', 'gap B 01-04'])
+})
+
+describe('a later file', () => {
+  test.each([
+    ['adds days', [48, 52, 56], 2, [40, 44, 48, 52, 56]],
+    ['corrects one price', [47, 52], 2, [40, 44, 47, 52]],
+    ["corrects the last day's price", [51, 53], 3, [40, 44, 48, 51, 53]],
+    ['brings a split', [24, 26, 28], 2, [20, 22, 24, 26, 28]],
+    ['brings a split, overlapping by a day', [26, 28], 3, [20, 22, 24, 26, 28]],
+    ['corrects a price that looked like a split', [44, 48, 52], 1, [40, 44, 48, 52], [40, 22, 48, 52]],
+    ['is from before a split', [80, 88], 0, [40, 44, 48, 52]]
+  ])('%s', async (_, closes, first, expected, stored = [40, 44, 48, 52]) => {
+    const dataset = newDataset()
+    await dataset.write('A.csv', file('close', stored))
+    await dataset.write('A.csv', file('close', closes, first))
+    expect(column(dataset)).toEqual(expected)
+    expect([...dataset.data(1).marketOf(null).close[0]]).toEqual(stored)
+  })
+
+  test('keeps the columns that it lacks', async () => {
+    const dataset = newDataset()
+    await dataset.write('A.csv', file('open,close', ['9,10.004']))
+    await dataset.write('A.csv', file('close', [10]))
+    expect(dataset.prices()).toMatchObject([{ open: '9', close: '10' }])
+  })
+
+  test('changes no return, whatever the dividend and the overlap', () =>
+    fc.assert(
+      fc.asyncProperty(fc.integer({ min: 80, max: 99 }), fc.integer({ min: 0, max: 5 }), async (percent, first) => {
+        const [dataset, closes] = [newDataset(), [50, 51, 49, 52, 53, 50, 54, 55]]
+        const rows = (factor) => closes.map((close) => `${close},${(close * factor) / 100}`)
+        await dataset.write('A.csv', file('close,adj_close', rows(100).slice(0, 6)))
+        await dataset.write('A.csv', file('close,adj_close', rows(percent).slice(first), first))
+        expect(column(dataset)).toEqual(closes)
+        expect(returnsOf(dataset)).toEqual(closes.map((close, day) => Number((close / closes[day - 1] - 1).toFixed(6))))
+      }),
+      { seed: 1, numRuns: 25 }
+    ))
+})

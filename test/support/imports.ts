@@ -1,0 +1,39 @@
+import { afterAll } from 'vitest'
+import { parseCsv } from '../../bench/harness.ts'
+import { csvPieces } from '../../src/main/services/csv'
+import { checkHealth } from '../../src/main/services/health'
+import { marketData, requireDataset } from '../../src/main/services/market-data'
+import { newsTable, priceTable } from '../../src/main/services/tables'
+import { importFiles, repair } from '../../src/main/services/tasks/import'
+import { openStore, transaction } from '../../src/main/store/database'
+
+/** Returns a function that starts a data set in a real store, to be filled by the import task in this process. */
+export function useImports(sandbox) {
+  const store = openStore(sandbox.workspace)
+  afterAll(() => store.db.close())
+  let count = 0
+  const rowsOf = (table) => parseCsv([...csvPieces(table)].join(''))
+
+  return () => {
+    const dataset = `set ${++count}`
+    async function perform(task, request) {
+      let notes
+      await task(
+        { ...request, dataset },
+        { store, report() {}, commit: (change) => (notes = transaction(store, change)) }
+      )
+      return notes.join('\n')
+    }
+    const add = (paths, options) => perform(importFiles, { ...options, paths: [paths].flat() })
+    return {
+      name: dataset,
+      add,
+      write: (name, content, options) => add(sandbox.write(`${dataset}/${name}`, content), options),
+      repair: (request) => perform(repair, request),
+      prices: () => rowsOf(priceTable(store, dataset)),
+      news: () => rowsOf(newsTable(store, { dataset }, false)),
+      health: () => checkHealth(store, dataset),
+      data: (version) => marketData(store, requireDataset(store, dataset, version))
+    }
+  }
+}
