@@ -7,7 +7,12 @@ export default defineConfig({
     resolve: { alias },
     build: {
       rolldownOptions: {
-        input: { index: 'src/main/index.ts', cli: 'src/main/cli/index.ts', worker: 'src/main/workers/index.ts' },
+        input: {
+          index: 'src/main/index.ts',
+          cli: 'src/main/cli/index.ts',
+          worker: 'src/main/workers/index.ts',
+          queries: 'src/main/workers/queries.ts'
+        },
         // tfjs would use it to load models from a URL, which nothing here does.
         external: ['node-fetch']
       }

@@ -7,7 +7,7 @@ import typescript from 'typescript-eslint'
 
 const ENTRY_POINTS = ['desktop', 'cli', 'workers']
 const INFRASTRUCTURE = ['store', 'importing', 'scoring', 'engine']
-const MATHEMATICS = ['market', 'model', 'training', 'discovery', 'evaluation', 'portfolio']
+const MATHEMATICS = ['market', 'model', 'training', 'discovery', 'forecasting', 'evaluation', 'portfolio']
 
 const inFolders = (names) => ({
   regex: `^(\\.\\./)+(${names.join('|')})/`,

@@ -1,8 +1,9 @@
-// npm run bench [-- step discovery scoring agreement commands window]
+// npm run bench [-- step discovery scoring agreement portfolio commands window]
 import { availableParallelism, cpus } from 'node:os'
 import { commands } from './commands.ts'
 import { discovery } from './discovery.ts'
 import { Sandbox } from './harness.ts'
+import { portfolio } from './portfolio.ts'
 import { agreement, scoring } from './scoring.ts'
 import { step } from './step.ts'
 import { window } from './window.ts'
@@ -12,6 +13,7 @@ const SUITES: Record<string, (sandbox: Sandbox) => void | Promise<void>> = {
   discovery,
   scoring,
   agreement,
+  portfolio,
   commands,
   window
 }

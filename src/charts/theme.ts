@@ -46,3 +46,22 @@ export function themeOf(dark: boolean): object {
     logAxis: axis
   }
 }
+
+/** Two stacked lines that shade the space between `low` and `high`. */
+export function band(name: string, low: number[], high: number[], color: string) {
+  const edge = {
+    type: 'line',
+    name,
+    stack: name,
+    stackStrategy: 'all',
+    color,
+    symbol: 'none',
+    lineStyle: { opacity: 0 },
+    tooltip: { show: false },
+    silent: true
+  } as const
+  return [
+    { ...edge, data: low },
+    { ...edge, data: high.map((value, at) => value - low[at]), areaStyle: { opacity: 0.18 } }
+  ]
+}

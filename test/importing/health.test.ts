@@ -96,6 +96,18 @@ describe('a later file', () => {
     expect(dataset.prices()).toMatchObject([{ open: '9', close: '10' }])
   })
 
+  test('brings a dividend with a corrected close, or rescales closes alone', async () => {
+    const dataset = newDataset()
+    await dataset.write('A.csv', file('open,close,adj_close', ['100,100,100', '101,102,102']))
+    await dataset.write('A.csv', file('open,close,adj_close', ['101,104,98.8', '99,99,99'], 1))
+    expect([column(dataset), column(dataset, 'adj_close')]).toEqual([
+      [100, 104, 99],
+      [95, 98.8, 99]
+    ])
+    await dataset.write('A.csv', file('close', [90, 93.6, 89.1]))
+    expect(column(dataset, 'open')).toEqual([90, 90.9, 89.1])
+  })
+
   test('changes no return, whatever the dividend and the overlap', () =>
     fc.assert(
       fc.asyncProperty(fc.integer({ min: 80, max: 99 }), fc.integer({ min: 0, max: 5 }), async (percent, first) => {

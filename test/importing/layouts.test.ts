@@ -43,6 +43,18 @@ describe('two stocks in one file', () => {
       ['Date,ACME.Close,Close_BOLT', '2024-05-13,10.5,20.25', '2024-05-14,11,21']
     ],
     [
+      'fields merged over tickers',
+      'a.csv',
+      [
+        'Price,Close,,Open,',
+        'Ticker,ACME,BOLT,ACME,BOLT',
+        'Date,,,,',
+        '2024-05-13,10.5,20.25,1,2',
+        '2024-05-14,11,21,1,2'
+      ]
+    ],
+    ['years first in two digits', 'a.csv', ['date,close_acme,close_bolt', '24/05/13,10.5,20.25', '24/05/14,11,21']],
+    [
       'a footer',
       'a.csv',
       [
@@ -121,6 +133,25 @@ describe('two stocks in one file', () => {
       { ticker: 'BOLT', close: '5', volume: '6' },
       { ticker: 'LOW', close: '1', volume: '2' }
     ])
+  })
+
+  test.each([
+    [
+      'one table under another',
+      ['ACME US Equity', 'Date,Close', '2024-05-13,1', 'BOLT US Equity', 'Date,Close', '2024-05-14,1'],
+      /a table for BOLT US Equity begins/
+    ],
+    [
+      'dots that make a weekend trade',
+      ['Date,Close', '03.07.2024,1', '03.08.2024,1'],
+      /Only month first keeps to weekdays/
+    ],
+    ["a UTC time that is Europe's midnight", ['Date,Close', '2024-06-11T23:00:00Z,1'], /Name the exchange/]
+  ])('%s is not guessed at', (_, rows, message) => expect(read('a.csv', rows)).rejects.toThrow(message))
+
+  test('a stock that lists late is kept', async () => {
+    const rows = Array.from({ length: 130 }, (_, day) => `${45_000 + day},1,${day < 129 ? 'null' : 2}`)
+    expect(closesOf(await read('a.csv', ['Date,ACME,BOLT', ...rows])).at(-1)).toMatch(/^BOLT .* 2$/)
   })
 
   test('columns that repeat under no ticker are refused', () =>
@@ -218,6 +249,14 @@ describe('news finds its stock', () => {
       expect(await dataset.write('news.csv', files.news)).toMatch(/already has all/)
     }
   )
+
+  test('in a zone that a heading gives, among quotation marks that quote no cell', async () => {
+    const dataset = await read('n.tsv', [
+      'Published Date\tTime (GMT-5)\tTicker\tTitle',
+      '2024-01-10\t16:30\tA\t"Big" win'
+    ])
+    expect(dataset.news()).toMatchObject([{ published_utc: '2024-01-10T21:30:00Z', headline: '"Big" win' }])
+  })
 
   test('by the names in a headline, when asked to', async () => {
     const dataset = await read('p.csv', PRICES)

@@ -4,6 +4,7 @@ import { fromIsoDate, toIsoDate } from '../../src/main/market/days'
 import { PRICE_FEATURES } from '../../src/main/market/features'
 import { sessionFinder } from '../../src/main/market/sessions'
 import { splitDays } from '../../src/main/market/split'
+import { nextSession } from '../../src/main/market/holidays'
 import { weekdays } from '../../bench/planted-market.ts'
 import { marketOf } from '../support/markets'
 
@@ -78,6 +79,15 @@ describe('the session of a headline', () => {
       toIsoDate(sessionFinder(exchange, calendar)({ publishedAt: Date.parse(moment), timeKnown: moment.includes('T') }))
     ).toBe(session)
   })
+})
+
+test.each([
+  ['2024-03-28', '2024-04-01'],
+  ['2017-09-01', '2017-09-05'],
+  ['2021-12-31', '2022-01-03'],
+  ['2026-07-02', '2026-07-06']
+])("New York's next session after %s is %s", (last, next) => {
+  expect(toIsoDate(nextSession({ stocks: [{ exchange: 'new-york' }], days: [fromIsoDate(last)] }))).toBe(next)
 })
 
 describe('splitting days', () => {

@@ -54,6 +54,23 @@ test('from first launch to a portfolio on the sample market, with the figures of
   await expect(page.getByText('forecast.csv')).toBeVisible()
   expect(readCsv(sandbox.path('forecast.csv'))).toEqual(sandbox.table('predict', 'run'))
 
+  const [best] = sandbox.table('predict', 'run')
+  const [reason] = sandbox.json('explain', 'run', best.ticker).reasons
+  await expect(rows('Reasons').first()).toContainText(`${reason.source}${reason.date}${reason.lag}`)
+  await willSave(sandbox.path('reasons.csv'))
+  await button('Save Reasons as CSV').click()
+  await expect(page.getByText('reasons.csv')).toBeVisible()
+  expect(readCsv(sandbox.path('reasons.csv'))[0]).toMatchObject({
+    Source: reason.source,
+    Points: String(100 * reason.effect)
+  })
+  await tab('What if')
+  await page.getByPlaceholder('If there had been').fill('Profit plunges after a weak quarter')
+  await button('Try it').click()
+  await expect(rows('Changed forecasts').first()).toContainText(new RegExp(`${best.ticker}Next day.*−`))
+  await tab('Journal')
+  await expect(rows('Journal')).toHaveCount(1)
+
   await open('Portfolio')
   const figure = (name) => page.getByRole('group', { name })
   await expect(figure("The paper's convention")).toContainText(

@@ -3,6 +3,7 @@ import { toFailure } from '@contract/errors'
 import { version } from '../../../package.json'
 import { addDataCommands } from './data-commands'
 import { addDemoCommand } from './demo-command'
+import { addForecastCommands } from './forecast-commands'
 import { addGraphCommands } from './graph-commands'
 import { flagOf } from './options'
 import { addPriorCommands } from './prior-commands'
@@ -23,6 +24,7 @@ for (const addCommands of [
   addDataCommands,
   addScoreCommands,
   addRunCommands,
+  addForecastCommands,
   addResultCommands,
   addGraphCommands,
   addPriorCommands

@@ -1,12 +1,12 @@
 import type { Command } from 'commander'
-import { backtestRequest, forecastRequest } from '@contract/results'
+import { backtestRequest, breakdown, position, strategyKind, type Breakdown } from '@contract/results'
 import { describeBacktest, describeEvaluation } from '@contract/summaries'
-import { evaluateRun } from '../services/evaluations'
+import { tableOf } from '../services/csv'
+import { breakdownOf, describeLooks, evaluateRun } from '../services/evaluations'
 import { exportTo } from '../services/exports'
-import { forecast } from '../services/forecasts'
-import { backtest } from '../services/simulations'
-import { forecastTable } from '../services/tables'
-import { toNumber } from './options'
+import { backtest, positionsOf } from '../services/simulations'
+import { valueTable } from '../services/tables'
+import { choice, toNumber } from './options'
 import { Session } from './session'
 
 const simulatedNote = ({ simulated }: { simulated: boolean }): string[] =>
@@ -16,22 +16,34 @@ export function addResultCommands(program: Command): void {
   program
     .command('evaluate <run>')
     .description('score the forecasts of the test period')
-    .action((run: string, _: object, command: Command) => {
+    .addOption(choice('--table <name>', 'print this breakdown as CSV', Object.keys(breakdown.shape)))
+    .action(async (run: string, { table }: { table?: keyof Breakdown }, command: Command) => {
       const session = new Session(command)
+      if (table) return session.table(tableOf(breakdownOf(session.workspace, run)[table]))
       const evaluation = evaluateRun(session.workspace, run)
       session.summary(evaluation, [...describeEvaluation(evaluation), ...simulatedNote(evaluation)])
+      session.note(describeLooks(session.workspace, run))
     })
 
   program
-    .command('predict <run>')
-    .description('print the probability of a rise as CSV, by default for the next trading day')
-    .option('--from <date>', 'the first day to forecast')
-    .option('--to <date>', 'the last day to forecast')
-    .action(async (run: string, options: object, command: Command) => {
-      const session = new Session(command)
-      const forecasts = await forecast(session.workspace, forecastRequest.parse({ ...options, run }))
-      for (const note of forecasts.notes) session.note(note)
-      await session.table(forecastTable(forecasts))
+    .command('backtest <run>')
+    .description('simulate a portfolio through the test period')
+    .option('--paper', "the paper's convention: close to close, at no cost")
+    .addOption(choice('--strategy <name>', '(default: top)', strategyKind.options))
+    .option('--top <n>', 'how many stocks to hold (default: 3)', toNumber)
+    .option('--swaps <n>', 'how many low-turnover may replace in a day (default: 1)', toNumber)
+    .option('--cost-bps <n>', 'the cost of a trade in basis points (default: 10)', toNumber)
+    .option('--slippage-bps <n>', 'how much worse than the quoted price a trade is made (default: 0)', toNumber)
+    .option('--index <ticker>', 'compare with this in place of every stock')
+    .addOption(choice('--table <name>', 'print this as CSV', ['days', 'months', 'positions']))
+    .action(async (run: string, options: { table?: string }, command: Command) => {
+      const [session, request] = [new Session(command), backtestRequest.parse({ ...options, run })]
+      if (options.table === 'positions')
+        return session.table(tableOf(positionsOf(session.workspace, request), Object.keys(position.shape)))
+      const result = backtest(session.workspace, request)
+      if (options.table) return session.table(options.table === 'days' ? valueTable(result) : tableOf(result.months))
+      session.summary(result, [...describeBacktest(result), ...simulatedNote(result)])
+      session.note(describeLooks(session.workspace, run))
     })
 
   program
@@ -42,17 +54,5 @@ export function addResultCommands(program: Command): void {
       const session = new Session(command)
       const path = await exportTo(session.workspace, { kind: 'report', run }, out)
       session.summary({ path }, [path])
-    })
-
-  program
-    .command('backtest <run>')
-    .description('simulate holding the top stocks through the test period')
-    .option('--paper', "the paper's convention: close to close, at no cost")
-    .option('--top <n>', 'how many stocks to hold (default: 3)', toNumber)
-    .option('--cost-bps <n>', 'the cost of a trade in basis points (default: 10)', toNumber)
-    .action((run: string, options: object, command: Command) => {
-      const session = new Session(command)
-      const result = backtest(session.workspace, backtestRequest.parse({ ...options, run }))
-      session.summary(result, [...describeBacktest(result), ...simulatedNote(result)])
     })
 }

@@ -39,12 +39,25 @@ export function addRunCommands(program: Command): void {
     .option('--engine <name>', 'auto or cpu')
     .option('--valid-from <date>', 'the first validation day')
     .option('--test-from <date>', 'the first test day')
+    .option('--walk <days>', 'retrain every so many test days, and join the forecasts', toNumber)
+    .addOption(
+      new Option('--window <kind>', "a walk's training days (default: growing)").choices(['growing', 'rolling'])
+    )
     .option('--set <name=value>', 'change one setting of the preset; may be repeated', collectSetting)
-    .action(async ({ epochs, set, ...options }: { epochs?: number; set?: object }, command: Command) => {
-      const request = trainRequest.parse({ ...options, settings: { ...set, ...(epochs !== undefined && { epochs }) } })
-      const session = new Session(command)
-      await printWhenTrained(session, startTraining(session.workspace, request))
-    })
+    .action(
+      async (
+        { epochs, set, walk, window, ...options }: { epochs?: number; set?: object; walk?: number; window?: string },
+        command: Command
+      ) => {
+        const request = trainRequest.parse({
+          ...options,
+          walk: (walk ?? window) === undefined ? undefined : { every: walk, window },
+          settings: { ...set, ...(epochs !== undefined && { epochs }) }
+        })
+        const session = new Session(command)
+        await printWhenTrained(session, startTraining(session.workspace, request))
+      }
+    )
 
   program
     .command('resume <run>')

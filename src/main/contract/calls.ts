@@ -3,6 +3,17 @@ import { coverage, dataset, priceHistory, stockCoverage } from './datasets'
 import type { Failure } from './errors'
 import { exportRequest } from './exports'
 import {
+  dayRequest,
+  explainRequest,
+  explanation,
+  forecastRequest,
+  forecasts,
+  journalEntry,
+  spread,
+  whatIf,
+  whatIfRequest
+} from './forecasts'
+import {
   comparison,
   edge,
   edgeEvidence,
@@ -16,7 +27,7 @@ import { finding, repairRequest } from './health'
 import { downloadRequest, importRequest, preview, previewRequest } from './imports'
 import { job, type Job } from './jobs'
 import { priorContent, priorEdit, priorName, priorVersion } from './priors'
-import { backtest, backtestRequest, evaluation, forecastRequest, forecasts, scores } from './results'
+import { backtest, backtestRequest, breakdown, evaluation, position, scores } from './results'
 import { epoch, retrainRequest, run, split, trainRequest } from './runs'
 import {
   catalogueModel,
@@ -31,7 +42,7 @@ import {
   sentimentSeries,
   trial
 } from './scoring'
-import { id, name } from './values'
+import { id, isoDate, name } from './values'
 
 const nothing = z.undefined()
 const done = z.void()
@@ -47,6 +58,14 @@ const call = <Input extends z.ZodType, Output extends z.ZodType>(input: Input, o
 export const calls = {
   'files.choose': call(z.enum(['files', 'folder', 'file']), z.array(z.string())),
   'files.export': call(exportRequest, savedPath),
+  'files.saveTable': call(
+    z.object({
+      title: z.string(),
+      header: z.array(z.string()),
+      rows: z.array(z.array(z.union([z.string(), z.number(), z.nan(), z.boolean(), z.null()])))
+    }),
+    savedPath
+  ),
   'files.saveChart': call(
     z.object({ title: z.string(), format: z.enum(['png', 'svg']), bytes: z.instanceof(Uint8Array) }),
     savedPath
@@ -96,8 +115,17 @@ export const calls = {
   'runs.epochs': call(ofRun, z.array(epoch)),
   'runs.validate': call(ofRun, scores),
   'runs.evaluate': call(ofRun, evaluation),
-  'runs.forecast': call(forecastRequest, forecasts),
+  'runs.breakdown': call(ofRun, breakdown),
+  'runs.skill': call(ofRun, z.string()),
+  'runs.looks': call(ofRun, z.string()),
   'runs.backtest': call(backtestRequest, backtest),
+  'runs.positions': call(backtestRequest.extend({ date: isoDate }), z.array(position)),
+
+  'forecasts.list': call(forecastRequest, forecasts),
+  'forecasts.spread': call(dayRequest, spread),
+  'forecasts.explain': call(explainRequest, explanation),
+  'forecasts.whatIf': call(whatIfRequest, whatIf),
+  'forecasts.journal': call(ofDataset, z.array(journalEntry)),
 
   'graphs.overview': call(graphRequest, graphOverview),
   'graphs.matrix': call(graphRequest.extend({ lag: id.nullable() }), strengthMatrix),

@@ -1,7 +1,7 @@
 import { z } from 'zod'
+import { forecastRequest } from './forecasts'
 import { graphRequest } from './graphs'
 import { priorName } from './priors'
-import { forecastRequest } from './results'
 import { id, name } from './values'
 
 export const exportRequest = z.discriminatedUnion('kind', [
@@ -9,6 +9,6 @@ export const exportRequest = z.discriminatedUnion('kind', [
   graphRequest.extend({ kind: z.enum(['graph', 'graphml']) }),
   forecastRequest.extend({ kind: z.literal('forecast') }),
   priorName.extend({ kind: z.literal('prior') }),
-  z.object({ kind: z.literal('report'), run: name })
+  z.object({ kind: z.enum(['report', 'onnx']), run: name })
 ])
 export type ExportRequest = z.infer<typeof exportRequest>

@@ -1,19 +1,41 @@
 import { z } from 'zod'
-import { dateRange, floats, interval, isoDate, name } from './values'
+import { dateRange, interval, isoDate, name } from './values'
 
+/** Intervals are 95%, from resampling whole days, since stocks move together. */
 export const scores = z.object({
   range: dateRange,
   days: z.int(),
   count: z.int(),
   accuracy: z.number(),
-  /** 95%, from resampling whole days, since stocks move together. */
   accuracyInterval: interval,
   mcc: z.number(),
   mccInterval: interval,
+  /** Always saying 50% scores 0.693. */
+  logLoss: z.number(),
+  logLossInterval: interval,
+  /** Spearman's, between a day's forecasts and returns, averaged over days. Null with fewer than three stocks. */
+  rankCorrelation: z.number().nullable(),
+  rankCorrelationInterval: interval.nullable(),
   /** The accuracy of always forecasting a rise. */
-  riseShare: z.number()
+  riseShare: z.number(),
+  /** The accuracy of forecasting each stock's last move again. */
+  sameAsYesterday: z.number()
 })
 export type Scores = z.infer<typeof scores>
+
+/** The scores of one stock or month. */
+const slice = scores
+  .omit({ range: true, mccInterval: true, logLossInterval: true, rankCorrelationInterval: true })
+  .extend({ name: z.string() })
+export type Slice = z.infer<typeof slice>
+
+export const breakdown = z.object({
+  stocks: z.array(slice),
+  months: z.array(slice),
+  /** Forecasts in ten groups of equal size: their mean, and how often those stocks rose. */
+  calibration: z.array(z.object({ forecast: z.number(), rose: z.number(), roseInterval: interval, count: z.int() }))
+})
+export type Breakdown = z.infer<typeof breakdown>
 
 export const evaluation = z.object({
   simulated: z.boolean(),
@@ -28,24 +50,20 @@ export const evaluation = z.object({
 })
 export type Evaluation = z.infer<typeof evaluation>
 
-export const forecastRequest = z.object({ run: name, from: isoDate.optional(), to: isoDate.optional() })
-export type ForecastRequest = z.infer<typeof forecastRequest>
-
-export const forecasts = z.object({
-  dates: z.array(isoDate),
-  tickers: z.array(z.string()),
-  /** [date, stock]: the probability of a rise; NaN for a stock with no recent price. */
-  probability: floats,
-  notes: z.array(z.string())
-})
-export type Forecasts = z.infer<typeof forecasts>
+export const strategyKind = z.enum(['top', 'long-short', 'weighted', 'low-turnover'])
 
 export const backtestRequest = z.object({
   run: name,
   /** The paper's convention: close to close, at no cost. */
   paper: z.boolean().default(false),
+  strategy: strategyKind.default('top'),
   top: z.int().positive().default(3),
-  costBps: z.number().min(0).max(1000).default(10)
+  /** How many holdings `low-turnover` may replace in a day. */
+  swaps: z.int().positive().default(1),
+  costBps: z.number().min(0).max(1000).default(10),
+  slippageBps: z.number().min(0).max(1000).default(0),
+  /** A ticker of the data set to hold for comparison, in place of every stock. */
+  index: z.string().trim().toUpperCase().optional()
 })
 export type BacktestRequest = z.infer<typeof backtestRequest>
 
@@ -54,6 +72,10 @@ export const performance = z.object({
   /** Daily; null where the returns do not vary. */
   sharpe: z.number().nullable(),
   sharpeInterval: interval.nullable(),
+  annualSharpe: z.number().nullable(),
+  annualSharpeInterval: interval.nullable(),
+  /** The deepest fall from a peak, as a negative share. */
+  maxDrawdown: z.number(),
   /** At each day's close, from a start of 1. */
   values: z.array(z.number())
 })
@@ -65,7 +87,27 @@ export const backtest = performance.extend({
   method: z.string(),
   dates: z.array(isoDate),
   holdings: z.array(z.array(z.string())),
-  /** Every stock at equal daily weights, at no cost. */
-  market: performance
+  drawdowns: z.array(z.number()),
+  months: z.array(z.object({ month: z.string(), portfolio: z.number(), market: z.number() })),
+  /** Half of what is bought and sold on the average day, as a share of the value. */
+  turnover: z.number(),
+  /** The cost of a trade at which it would end where it began. Null if it loses even at no cost. */
+  breakEvenBps: z.number().nullable(),
+  /** Every stock at equal daily weights and no cost, or the index. */
+  market: performance.extend({ name: z.string() }),
+  /** The same strategy with the forecasts dealt to the wrong stocks: the range that holds 90%, and the share that it beat. */
+  random: z.object({ count: z.int(), low: z.array(z.number()), high: z.array(z.number()), beaten: z.number() }),
+  warnings: z.array(z.string())
 })
 export type Backtest = z.infer<typeof backtest>
+
+/** One stock on one day. Amounts are shares of the value; a short position or a sale is negative. */
+export const position = z.object({
+  date: isoDate,
+  ticker: z.string(),
+  /** At the close. */
+  weight: z.number(),
+  traded: z.number(),
+  probability: z.number()
+})
+export type Position = z.infer<typeof position>

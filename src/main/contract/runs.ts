@@ -4,6 +4,10 @@ import { dateRange, id, isoDate, name } from './values'
 
 export const engineChoice = z.enum(['auto', 'cpu'], 'this version has one engine, cpu')
 
+/** Retrains every so many test days, on all earlier days or on as many as at first. */
+export const walk = z.object({ every: z.int().min(5), window: z.enum(['growing', 'rolling']).default('growing') })
+export type Walk = z.infer<typeof walk>
+
 export const trainRequest = z.object({
   dataset: name,
   run: name,
@@ -21,6 +25,7 @@ export const trainRequest = z.object({
   engine: engineChoice.default('auto'),
   validFrom: isoDate.optional(),
   testFrom: isoDate.optional(),
+  walk: walk.optional(),
   /** Departures from the preset. */
   settings: settings.partial().default({})
 })
@@ -58,6 +63,7 @@ export const run = z.object({
   seed: z.int(),
   engine: z.string(),
   split,
+  walk: walk.nullable(),
   medianStepMs: z.number().nullable(),
   trainingSeconds: z.number().nullable()
 })

@@ -3,7 +3,7 @@ import type { DateRange } from './values'
 
 /** How figures are written, the same in the window, the terminal and reports. */
 
-export const percent = (share: number, digits = 1): string => `${(100 * share).toFixed(digits)}%`
+export const percent = (share: number, digits = 1): string => `${fixed(100 * share, digits)}%`
 export const fixed = (value: number | null, digits = 3): string =>
   value === null ? 'n/a' : value.toFixed(digits).replace('-', '−')
 export const grouped = (count: number): string => count.toLocaleString('en')
@@ -40,3 +40,6 @@ export function describeStatement(statement: Statement): string {
 }
 
 export const gigabytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GB`
+
+/** A change of probability, in percentage points. */
+export const points = (change: number): string => `${change > 0 ? '+' : ''}${fixed(100 * change, 2)}`

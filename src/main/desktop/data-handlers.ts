@@ -1,8 +1,7 @@
 import type { Handlers } from '@contract/calls'
 import { EXCHANGES } from '../market/sessions'
-import { listCoverage, priceHistory, startBenchmark, startImport, startSample } from '../services/datasets'
+import { startBenchmark, startImport, startSample } from '../services/datasets'
 import { startRepair } from '../services/health'
-import { requireDataset, splitOf } from '../services/market-data'
 import { runInWorker } from '../services/worker-process'
 import type { Workspace } from '../services/workspace'
 import { listDatasets } from '../store/datasets'
@@ -22,12 +21,7 @@ export function createDataHandlers(workspace: Workspace, dialogs: FileDialogs) {
     },
     'datasets.download': (request) => startBenchmark(workspace, request),
     'datasets.createSample': () => startSample(workspace),
-    'datasets.health': (input) => runInWorker({ task: 'health', input, workspace: folder }),
     'datasets.repair': (request) => startRepair(workspace, request),
-    'datasets.coverage': (input) => runInWorker({ task: 'coverage', input, workspace: folder }),
-    'datasets.split': ({ dataset }) => splitOf(workspace, requireDataset(workspace, dataset)),
-    'datasets.stocks': ({ dataset }) => listCoverage(workspace, dataset),
-    'datasets.prices': ({ dataset, ticker }) => priceHistory(workspace, dataset, ticker),
     'datasets.exchanges': () => Object.keys(EXCHANGES)
   } satisfies Partial<Handlers>
 }

@@ -1,24 +1,20 @@
 import { writeFile } from 'node:fs/promises'
 import type { Handlers } from '@contract/calls'
 import type { ExportRequest } from '@contract/exports'
-import { influenceOf } from '../discovery/influence'
-import { evaluateRun, scorePeriod } from '../services/evaluations'
+import { csvPieces } from '../services/csv'
 import { exportTo } from '../services/exports'
-import { forecast } from '../services/forecasts'
-import { compareRuns, edgeEvidence, graphHistory, graphOverview, openGraph } from '../services/graphs'
 import { importPrior, priorContent, priorHistory, priorsOf, savePrior } from '../services/priors'
-import { openResults } from '../services/results'
+import type { QueryName } from '../services/queries'
 import { deleteRun, resumeTraining, startRetraining, startTraining } from '../services/runs'
-import { backtest } from '../services/simulations'
 import type { Workspace } from '../services/workspace'
 import { findRun, listEpochs, listRuns } from '../store/runs'
 import { createDataHandlers } from './data-handlers'
 import type { FileDialogs } from './dialogs'
 import { createNewsHandlers } from './news-handlers'
 
-const EXTENSIONS: Partial<Record<ExportRequest['kind'], string>> = { graphml: 'graphml', report: 'html' }
+const EXTENSIONS: Partial<Record<ExportRequest['kind'], string>> = { graphml: 'graphml', report: 'html', onnx: 'onnx' }
 
-export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Handlers {
+export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Omit<Handlers, QueryName> {
   return {
     ...createDataHandlers(workspace, dialogs),
     ...createNewsHandlers(workspace, dialogs),
@@ -29,6 +25,7 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Hand
         exportTo(workspace, request, path)
       )
     },
+    'files.saveTable': ({ title, ...table }) => dialogs.save(title, 'csv', (path) => writeFile(path, csvPieces(table))),
     'files.saveChart': ({ title, format, bytes }) => dialogs.save(title, format, (path) => writeFile(path, bytes)),
 
     'jobs.list': () => workspace.jobs.list(),
@@ -49,17 +46,6 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Hand
     'runs.resume': ({ run }) => resumeTraining(workspace, run),
     'runs.delete': ({ run }) => deleteRun(workspace, run),
     // A cancelled run is gone while the window may still be asking for its curves.
-    'runs.epochs': ({ run }) => listEpochs(workspace, findRun(workspace, run)?.id ?? 0),
-    'runs.validate': ({ run }) => scorePeriod(openResults(workspace, run), 'valid'),
-    'runs.evaluate': ({ run }) => evaluateRun(workspace, run),
-    'runs.forecast': (request) => forecast(workspace, request),
-    'runs.backtest': (request) => backtest(workspace, request),
-
-    'graphs.overview': (request) => graphOverview(workspace, request),
-    'graphs.matrix': (request) => openGraph(workspace, request).graph.matrix(request.lag),
-    'graphs.evidence': (request) => edgeEvidence(workspace, request),
-    'graphs.history': (request) => graphHistory(workspace, request),
-    'graphs.influence': (request) => influenceOf(openGraph(workspace, request).graph),
-    'graphs.compare': (request) => compareRuns(workspace, request)
+    'runs.epochs': ({ run }) => listEpochs(workspace, findRun(workspace, run)?.id ?? 0)
   }
 }

@@ -1,22 +1,29 @@
 import type { BrowserWindow } from 'electron'
 import { calls, type CallName, type Events, type Reply } from '@contract/calls'
 import { toFailure } from '@contract/errors'
+import type { QueryName } from '../services/queries'
+import { QueryProcess } from '../services/query-process'
 import type { Workspace } from '../services/workspace'
 import { FileDialogs } from './dialogs'
 import { createHandlers } from './handlers'
+
+/** These may read every headline or price, so they have a worker of their own, and other answers do not wait for them. */
+const SURVEYS = /^news\.|^datasets\.(health|coverage)/
 
 /** Answers this window's page, and no other sender. */
 export function serveCalls(workspace: Workspace, window: BrowserWindow): void {
   const { webContents } = window
   const dialogs = new FileDialogs(window)
-  const handlers = createHandlers(workspace, dialogs)
+  const handlers: Partial<Record<CallName, (input: never) => unknown>> = createHandlers(workspace, dialogs)
+  const [results, surveys] = [new QueryProcess(workspace.folder), new QueryProcess(workspace.folder)]
   webContents.ipc.on('files.dropped', (_, paths: string[]) => dialogs.admit(paths))
 
   for (const name of Object.keys(calls) as CallName[]) {
-    const handle = handlers[name] as (input: unknown) => unknown
-    webContents.ipc.handle(name, async (_, input: unknown): Promise<Reply<unknown>> => {
+    webContents.ipc.handle(name, async (_, given: unknown): Promise<Reply<unknown>> => {
       try {
-        return { value: await handle(calls[name].input.parse(input)) }
+        const [input, handle] = [calls[name].input.parse(given), handlers[name]]
+        if (handle) return { value: await handle(input as never) }
+        return await (SURVEYS.test(name) ? surveys : results).ask(name as QueryName, input)
       } catch (error) {
         return { failure: toFailure(error) }
       }

@@ -1,18 +1,13 @@
 import type { Handlers } from '@contract/calls'
 import type { ScoreRequest, ScorerSpec } from '@contract/scoring'
-import { correctScores, listNews, sentimentSeries } from '../services/news'
-import { scorersOf } from '../services/scorers'
+import { correctScores } from '../services/news'
 import { estimateScoring, listModels, pathsOf, startDownload, startScoring, tryHeadline } from '../services/scoring'
-import { runInWorker } from '../services/worker-process'
 import type { Workspace } from '../services/workspace'
 import { lastInput } from '../store/jobs'
 import type { FileDialogs } from './dialogs'
 import { savedKey, saveKey } from './keychain'
 
-export function createNewsHandlers(
-  workspace: Workspace,
-  dialogs: FileDialogs
-): Pick<Handlers, Extract<keyof Handlers, `${'news' | 'scoring' | 'models'}.${string}`>> {
+export function createNewsHandlers(workspace: Workspace, dialogs: FileDialogs) {
   const lastScorer = () => (lastInput(workspace, 'score') as ScoreRequest | undefined)?.scorer
 
   /** Checks that the user chose the scorer's files, now or for the last job, and returns the key that it needs. */
@@ -25,15 +20,8 @@ export function createNewsHandlers(
   }
 
   return {
-    'news.list': (input) =>
-      input.search || input.score
-        ? runInWorker({ task: 'searchNews', input, workspace: workspace.folder })
-        : listNews(workspace, input).toArray(),
-    'news.distributions': (input) => runInWorker({ task: 'distributions', input, workspace: workspace.folder }),
-    'news.sentiment': (query) => sentimentSeries(workspace, query),
     'news.correct': (correction) => correctScores(workspace, correction),
 
-    'scoring.scorers': ({ dataset }) => scorersOf(workspace, dataset),
     'scoring.lastUsed': () => lastScorer() ?? null,
     'scoring.estimate': (request) => estimateScoring(workspace, request, admit(request.scorer)),
     'scoring.start': (request) => startScoring(workspace, request, admit(request.scorer)),
@@ -42,5 +30,5 @@ export function createNewsHandlers(
 
     'models.list': () => listModels(workspace),
     'models.download': ({ key }) => startDownload(workspace, key)
-  }
+  } satisfies Partial<Handlers>
 }

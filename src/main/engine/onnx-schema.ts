@@ -3,7 +3,8 @@ import protobuf from 'protobufjs'
 /** The fields of ONNX's ModelProto that the emitter writes, under their numbers in the standard. */
 const SCHEMA = `
   syntax = "proto2";
-  message Model { optional int64 irVersion = 1; optional Graph graph = 7; repeated Opset opsets = 8; }
+  message Model { optional int64 irVersion = 1; optional Graph graph = 7; repeated Opset opsets = 8; repeated Entry metadata = 14; }
+  message Entry { optional string key = 1; optional string value = 2; }
   message Opset { optional int64 version = 2; }
   message Graph {
     repeated Node nodes = 1; optional string name = 2; repeated Tensor constants = 5;
@@ -22,7 +23,8 @@ const SCHEMA = `
 export const DATA_TYPE = { float: 1, int64: 7 }
 export const ATTRIBUTE_TYPE = { int: 2, ints: 7 }
 
-export function encodeModel(graph: object): Uint8Array {
+export function encodeModel(graph: object, facts: Record<string, string>): Uint8Array {
   const model = protobuf.parse(SCHEMA).root.lookupType('Model')
-  return model.encode({ irVersion: 8, opsets: [{ version: 18 }], graph }).finish()
+  const metadata = Object.entries(facts).map(([key, value]) => ({ key, value }))
+  return model.encode({ metadata, irVersion: 8, opsets: [{ version: 18 }], graph }).finish()
 }

@@ -13,7 +13,7 @@ function describe(name: string, shape: number[]): object {
 }
 
 /** Writes a recorded graph as an ONNX model that uses standard operators only. */
-export function toOnnx(graph: Graph): Uint8Array {
+export function toOnnx(graph: Graph, naming = { outputName, metadata: {} as Record<string, string> }): Uint8Array {
   const nodes: object[] = []
   const constants: object[] = []
   const inputs: object[] = []
@@ -87,12 +87,12 @@ export function toOnnx(graph: Graph): Uint8Array {
 
   for (const node of graph.nodes) names.set(node, emit(node))
   const results = {
-    ...mapKeys(graph.outputs, (_, name) => outputName(name)),
+    ...mapKeys(graph.outputs, (_, name) => naming.outputName(name)),
     ...mapKeys(graph.updates, (_, name) => updateName(name))
   }
   const outputs = Object.entries(results).map(([name, node]) => {
     nodes.push({ op: 'Identity', inputs: [names.get(node)], outputs: [name] })
     return describe(name, node.shape)
   })
-  return encodeModel({ name: 'recording', nodes, constants, inputs, outputs })
+  return encodeModel({ name: 'recording', nodes, constants, inputs, outputs }, naming.metadata)
 }

@@ -1,13 +1,31 @@
 import { quantileSorted } from 'simple-statistics'
 import { Random } from '../market/random'
 
-const RESAMPLES = 2000
+export type Interval = [number, number]
 
-/** The 95% interval of a statistic when whole days are drawn again with replacement. The same days give the same one. */
-export function resampledInterval<Day>(days: Day[], statistic: (sample: Day[]) => number): [number, number] {
-  const random = Random.seeded(0)
-  const draws = Array.from({ length: RESAMPLES }, () => statistic(days.map(() => random.pick(days)))).sort(
-    (a, b) => a - b
-  )
-  return [quantileSorted(draws, 0.025), quantileSorted(draws, 0.975)]
+export function totalOf(days: number[][]): number[] {
+  return days[0].map((_, at) => days.reduce((sum, day) => sum + day[at], 0))
+}
+
+/**
+ * Draws whole days again with replacement, and adds up their figures. Returns a function that gives the 95% interval of
+ * any statistic of those totals. The same days give the same one.
+ */
+export function resampler(days: number[][], resamples = 2000): (statistic: (total: number[]) => number) => Interval {
+  const [random, width, flat] = [Random.seeded(0), days[0].length, Float64Array.from(days.flat())]
+  const totals = Array.from({ length: resamples }, () => {
+    const total = new Array<number>(width).fill(0)
+    for (let draw = 0; draw < days.length; draw++) {
+      const row = random.below(days.length) * width
+      for (let at = 0; at < width; at++) total[at] += flat[row + at]
+    }
+    return total
+  })
+  return (statistic) => {
+    const draws = totals
+      .map(statistic)
+      .filter(Number.isFinite)
+      .sort((a, b) => a - b)
+    return [quantileSorted(draws, 0.025), quantileSorted(draws, 0.975)]
+  }
 }

@@ -3,23 +3,46 @@ import type { Scores } from '@contract/results'
 import type { DateRange } from '@contract/values'
 import type { Market } from '../market/market'
 import { spanOf } from '../market/split'
-import { resampledInterval } from './resampling'
+import { resampler, totalOf } from './resampling'
+import {
+  accuracyOf,
+  CORRELATION,
+  countOf,
+  FN,
+  FOLLOWS,
+  logLossOf,
+  mccOf,
+  outcomesOf,
+  RANKED,
+  REPEATS,
+  tallyOf,
+  TP,
+  type Tally
+} from './tallies'
 
-/** Counts of [false negatives, true positives, true negatives, false positives]. */
-export type Confusion = [fn: number, tp: number, tn: number, fp: number]
+const correlationOf = (tally: Tally): number => tally[CORRELATION] / tally[RANKED]
 
-/** Eq. 15. */
-export const accuracyOf = ([fn, tp, tn, fp]: Confusion): number => (tp + tn) / (tp + tn + fp + fn)
+export const figuresOf = (all: Tally) => ({
+  count: countOf(all),
+  accuracy: accuracyOf(all),
+  mcc: mccOf(all),
+  logLoss: logLossOf(all),
+  rankCorrelation: all[RANKED] ? correlationOf(all) : null,
+  riseShare: (all[FN] + all[TP]) / countOf(all),
+  sameAsYesterday: all[REPEATS] / (all[FOLLOWS] || 1)
+})
 
-/** Eq. 16; 0 where a margin is empty, as when every forecast is the same. */
-export function mccOf([fn, tp, tn, fp]: Confusion): number {
-  return (tp * tn - fp * fn) / (Math.sqrt((tp + fp) * (fn + tp) * (fn + tn) * (fp + tn)) || 1)
-}
-
-function total(days: Confusion[]): Confusion {
-  const sum: Confusion = [0, 0, 0, 0]
-  for (const day of days) for (let cell = 0; cell < 4; cell++) sum[cell] += day[cell]
-  return sum
+/** `days` has at least one move each. */
+function scoresOf(days: Tally[]): Omit<Scores, 'range'> {
+  const [all, intervalOf] = [totalOf(days), resampler(days)]
+  return {
+    days: days.length,
+    ...figuresOf(all),
+    accuracyInterval: intervalOf(accuracyOf),
+    mccInterval: intervalOf(mccOf),
+    logLossInterval: intervalOf(logLossOf),
+    rankCorrelationInterval: all[RANKED] ? intervalOf(correlationOf) : null
+  }
 }
 
 /** Scores `rise`, which is [day, stock], on the moves in the range that `counts` accepts. */
@@ -29,32 +52,9 @@ export function scoreForecasts(
   range: DateRange,
   counts?: (move: number) => boolean
 ): Scores {
-  const { start, end } = spanOf(market.days, range)
-  const days: Confusion[] = []
-  for (let day = start; day < end; day++) {
-    const confusion: Confusion = [0, 0, 0, 0]
-    market.returns.forEach((returns, stock) => {
-      const [move, probability] = [returns[day], rise[day * market.stocks.length + stock]]
-      if (Number.isNaN(move) || Number.isNaN(probability) || counts?.(move) === false) return
-      confusion[(move > 0 ? 0 : 2) + Number(probability > 0.5)]++
-    })
-    if (confusion.some(Boolean)) days.push(confusion)
-  }
+  const days = outcomesOf(market, rise, spanOf(market.days, range), counts).filter((day) => day.length)
   if (!days.length) throw new UserError('empty-split', `There is no move to score from ${range.from} to ${range.to}.`)
-
-  const all = total(days)
-  const [fn, tp, tn, fp] = all
-  const count = fn + tp + tn + fp
-  return {
-    range,
-    days: days.length,
-    count,
-    accuracy: accuracyOf(all),
-    accuracyInterval: resampledInterval(days, (sample) => accuracyOf(total(sample))),
-    mcc: mccOf(all),
-    mccInterval: resampledInterval(days, (sample) => mccOf(total(sample))),
-    riseShare: (fn + tp) / count
-  }
+  return { range, ...scoresOf(days.map(tallyOf)) }
 }
 
 /** Resampling fewer days than this gives intervals that are too narrow. */

@@ -12,25 +12,38 @@ function clockText(time: string): string {
 }
 
 export function stampText(row: Row): string {
-  const [published, date, time] = [row.text('published'), row.text('date'), row.text('time')]
-  if (published || !time || !date) return published || date || time
+  const [published, time] = [row.text('published'), row.text('time')]
+  const date = published || row.text('date')
+  if (!time || !date || (published && splitClock(published).time)) return date || time
   const clock = clockText(time)
   // A time column may hold the whole moment.
-  return /^\d\d?:\d\d/.test(clock) ? `${splitClock(date).date} ${clock}` : time
+  return /^\d\d?:\d\d/.test(clock) ? `${splitClock(date).date} ${clock}` : published || time
 }
 
 const spoken = (day: Day): string => DateTime.fromMillis(day * DAY_MS, { zone: 'UTC', locale: 'en' }).toFormat('d MMMM')
 
+/** The table's days in each order, sorted. */
+function readingsOf(table: Table): [dayFirst: Day[], monthFirst: Day[]] {
+  const days = [new Set<Day>(), new Set<Day>()]
+  table.find((row): undefined => {
+    const { dmy, mdy } = daysOf(splitClock(stampText(row)).date)
+    if (dmy !== undefined && mdy !== undefined) [dmy, mdy].forEach((day, order) => days[order].add(day))
+  })
+  return days.map((each) => [...each].sort((a, b) => a - b)) as [Day[], Day[]]
+}
+
+const SHORT_DATE = /^\d\d\D\d\d\D\d\d$/
+
+/** In 24/03/13 and 24/03/14 the last number is the day: daily rows do not step by years. */
+function isYearFirst(table: Table): boolean {
+  const seen = new Set<string>()
+  table.find((row) => seen.add(splitClock(stampText(row)).date).size > 9 || undefined)
+  return seen.size > 1 && new Set(seen.values().map((date) => date.slice(0, 5))).size <= Math.ceil(seen.size / 3)
+}
+
 /** Gives the range that each order would make of the table, and says so if only one keeps to weekdays. */
 function doubtAbout(row: Row, date: string): Error {
-  const days: Record<DateOrder, Day[]> = { dmy: [], mdy: [] }
-  row.table.find((each): undefined => {
-    const { dmy, mdy } = daysOf(splitClock(stampText(each)).date)
-    if (dmy === undefined || mdy === undefined) return
-    days.dmy.push(dmy)
-    days.mdy.push(mdy)
-  })
-  const [dayFirst, monthFirst] = Object.values(days).map((each) => each.sort((a, b) => a - b))
+  const [dayFirst, monthFirst] = readingsOf(row.table)
   const span = (sorted: Day[]) => `${spoken(sorted[0])} to ${spoken(sorted[sorted.length - 1])}`
   const fits = [dayFirst, monthFirst].map((each) => each.every(isWeekday))
   const hint = fits[0] === fits[1] ? '' : ` Only ${fits[0] ? 'day' : 'month'} first keeps to weekdays.`
@@ -53,10 +66,18 @@ export function stampReader(table: Table): (row: Row) => Stamp {
     })
   )
 
-  function readDay(row: Row, date: string): Day | undefined {
+  const yearFirst = once(() => isYearFirst(table))
+  // Those who write dots put the day first, unless that alone would make a weekend trade.
+  const dotsFit = once(() => {
+    const [dayFirst, monthFirst] = readingsOf(table).map((days) => days.every(isWeekday))
+    return dayFirst || !monthFirst
+  })
+
+  function readDay(row: Row, written: string): Day | undefined {
+    const date = SHORT_DATE.test(written) && yearFirst() ? `20${written}` : written
     const days = readings(date)
     if (days.dmy === days.mdy) return days.dmy
-    const order = proven() ?? table.answers.dateOrder ?? (date.includes('.') ? 'dmy' : undefined)
+    const order = proven() ?? table.answers.dateOrder ?? (date.includes('.') && dotsFit() ? 'dmy' : undefined)
     if (!order) throw doubtAbout(row, date)
     return days[order]
   }

@@ -51,7 +51,7 @@ function splitHeading(heading: string, vocabulary: Vocabulary): [string, string]
     ])
     .find(([field, ticker]) => {
       const known = vocabulary.fieldOf(field)
-      return pair && !ticker ? isDate(known) : isPrice(known) && looksLikeTicker(ticker)
+      return pair && !ticker ? isDate(known) : isPrice(known) && looksLikeTicker(ticker.toUpperCase())
     })
 }
 
@@ -68,12 +68,22 @@ function unfolded(candidate: Candidate, vocabulary: Vocabulary): Candidate {
   }
 }
 
+/** A workbook's merged cell gives its field once, over the columns of several tickers. */
+function withFieldsFilled(candidate: Candidate, vocabulary: Vocabulary): Candidate {
+  const [header, [tickers = []]] = [[...candidate.header], candidate.below]
+  for (const at of range(1, Math.max(1, tickers.length)))
+    if (!header[at] && tickers[at] && isPrice(vocabulary.fieldOf(header[at - 1] ?? ''))) header[at] = header[at - 1]
+  return { ...candidate, header }
+}
+
 /** pandas names its index in a row of its own, or not at all. */
 function withDateNamed(candidate: Candidate, vocabulary: Vocabulary): Candidate {
   const { header, above, below, data } = candidate
   const [first = []] = data
   const named = (row: string[]) => row.findIndex((heading) => isDate(vocabulary.fieldOf(heading)))
-  if (named(header) >= 0 || !first.length) return candidate
+  // DAY and TIME are tickers too.
+  const isTicker = !header[0] && looksLikeDate(first[0] ?? '') && /^[\d.,]{1,7}$/.test(first[named(header)] ?? '')
+  if ((named(header) >= 0 && !isTicker) || !first.length) return candidate
   const unnamed = [...first.keys()].find(
     (at) => (!at || /^(__index|index$)/.test(header[at])) && looksLikeDate(first[at], !at && !header[at])
   )
@@ -129,7 +139,7 @@ function wideBlocks({ header, data }: Candidate, vocabulary: Vocabulary, field: 
       at !== dated &&
       header[at] &&
       !vocabulary.ignores(header[at]) &&
-      data.some((row) => !/\p{L}{4}|\d-\d/u.test(row[at] ?? ''))
+      data.some((row) => !/^(?!null$|none$).*(\p{L}{4}|\d-\d)/iu.test(row[at] ?? ''))
   )
   // LOW and OPEN are tickers too.
   const shouts = (heading: string) => heading === heading.toUpperCase()
@@ -138,7 +148,7 @@ function wideBlocks({ header, data }: Candidate, vocabulary: Vocabulary, field: 
   if (
     !others.length ||
     header.some((heading) => vocabulary.fieldOf(heading) === 'ticker' && !shouts(heading)) ||
-    fields.length > others.length / 10 ||
+    fields.length > Math.max(others.length > 2 ? 1 : 0, others.length / 10) ||
     !others.every(isStock)
   )
     return
@@ -157,6 +167,7 @@ export function findLayout(head: Line[], vocabulary: Vocabulary, title: string):
   const rows = lines.map(({ cells }) => cells.map(textOf))
   const hasDate = (row: string[]) => row.some((cell) => looksLikeDate(cell))
   const isHeading = (row: string[]) =>
+    isDate(vocabulary.fieldOf(row[0])) ||
     !row.some((cell) => /^[^\p{L}]*\d[.,]\d/u.test(cell) || looksLikeDate(cell, true))
 
   function candidateAt(index: number): Candidate & { headerEnd: number } {
@@ -168,7 +179,10 @@ export function findLayout(head: Line[], vocabulary: Vocabulary, title: string):
       below: rows.slice(index + 1, start),
       data: rows.slice(start)
     }
-    return { ...withDateNamed(unfolded(found, vocabulary), vocabulary), headerEnd: lines[start - 1].number }
+    return {
+      ...withDateNamed(withFieldsFilled(unfolded(found, vocabulary), vocabulary), vocabulary),
+      headerEnd: lines[start - 1].number
+    }
   }
 
   // A title or a summary may name a column or two by chance, so the row that names the most is the header.
@@ -185,7 +199,9 @@ export function findLayout(head: Line[], vocabulary: Vocabulary, title: string):
   const best = maxBy(named, ({ blocks }) => Object.keys(blocks[0].columns).length * blocks.length)
   if (best) return best
 
-  const titled = [title, ...title.split(/[ _-]/)].map((word) => vocabulary.fieldOf(word)).find(isPrice)
+  const titled = [title, title.split(/[ _-]/).at(-1) ?? '']
+    .map((words) => vocabulary.fieldOf(words.replace(/s$/i, '')))
+    .find(isPrice)
   const assumed = titled ?? 'close'
   for (const candidate of candidates.map(candidateAt)) {
     const blocks = wideBlocks(candidate, vocabulary, assumed)

@@ -27,8 +27,10 @@ function unreversed(claimed: number, zone: string): number {
 /** Returns a function that gives the moment of a headline's stamp, and says whether it can without asking. */
 export function momentReader(table: Table) {
   const { answers, habits, layout, columns } = table
-  const saysUtc = DATE_FIELDS.some((field) => /utc|gmt/i.test(layout.header[columns[field] ?? -1] ?? ''))
-  const usualZone = saysUtc ? 'UTC' : answers.timezone
+  const headed = /(?:utc|gmt)\s*([+-]\d\d?(?::\d\d)?)?/i.exec(
+    DATE_FIELDS.map((field) => layout.header[columns[field] ?? -1]).join()
+  )
+  const usualZone = headed ? `UTC${headed.at(1) ?? ''}` : answers.timezone
 
   function corrected(row: Row, claimed: number, zone: string): number {
     if (answers.clock) return answers.clock === 'correct' ? unreversed(claimed, zone) : claimed

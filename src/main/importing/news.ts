@@ -4,7 +4,7 @@ import { UserError } from '@contract/errors'
 import { DAY_MS } from '../market/days'
 import type { Headline } from '../market/delivery'
 import { mentionFinder } from '../market/names'
-import { stampReader } from './dates'
+import { stampReader, stampText } from './dates'
 import { momentReader } from './moments'
 import type { Notes } from './notes'
 import { numberReader } from './numbers'
@@ -70,6 +70,10 @@ export class NewsCollector {
     const [stampOf, scoresOf, { momentOf, isCertain }] = [stampReader(table), scoreReader(table), momentReader(table)]
     if (SCORE_NAMES.filter((name) => name in table.columns).length % SCORE_NAMES.length)
       notes.add('Files whose scores were left out for not having all five', basename(table.file))
+    if ('close' in table.columns) notes.add('Files read as news, whose prices were left out', basename(table.file))
+    const isCounted = (row: Row) => /^\d{9,13}$/.test(stampText(row))
+    if ((table.answers.timezone ?? 'UTC') !== 'UTC' && table.find(isCounted))
+      notes.add('Files that count time from 1970, which is read as UTC whatever the zone given', basename(table.file))
     const layout = this.layouts.get(table.signature) ?? { count: 0, midnights: new Map<Headline, number>() }
     this.layouts.set(table.signature, layout)
     const { tickersOf, items } = this.assignment(table)

@@ -43,7 +43,7 @@ export function numberReader(table: Table, fields: readonly Field[]): (row: Row,
   function markFor(row: Row, text: string): Decimal {
     const mark = shown()
     if (mark) return mark
-    if (!/[.,]/.test(text) || (text.includes('.') && table.sheet.delimiter !== ';')) return 'point'
+    if (!/[.,]/.test(text) || (text.includes('.') && (table.sheet.delimiter ?? ',') === ',')) return 'point'
     const readings = `${text.replace(/[.,]/, '')} or ${text.replace(',', '.')}`
     throw row.error('ambiguous-numbers', `${text} could be ${readings}. Choose the decimal mark.`, 'decimal')
   }

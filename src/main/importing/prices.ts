@@ -106,10 +106,12 @@ export class PriceCollector {
     const exchange = exchangeOfTicker(ticker) ?? this.options.exchange ?? this.roster.likelyExchanges.get(ticker)
     const local = DateTime.fromMillis(day * DAY_MS + time, { zone: EXCHANGES[exchange ?? DEFAULT_EXCHANGE].zone })
     const localDay = fromIsoDate(local.toISODate() as string)
-    if (exchange || isWeekday(localDay)) return localDay
+    // New York's midnight, open and close. At other times it may as well be the next day further east.
+    if (exchange || (isWeekday(localDay) && (local.hour < 10 || ['13:00', '16:00'].includes(local.toFormat('HH:mm')))))
+      return localDay
     throw row.error(
       'bad-date',
-      'the time is in UTC and falls on a weekend in New York, so its trading day is unclear. Name the exchange.',
+      'the time is in UTC and is no usual one for New York, so its trading day is unclear. Name the exchange.',
       'exchange'
     )
   }

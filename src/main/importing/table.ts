@@ -9,12 +9,14 @@ import { findLayout, type Block, type Layout } from './layout'
 import type { Notes } from './notes'
 import type { Source } from './sources'
 import { looksLikeDate } from './stamps'
+import { looksLikeTicker } from './tickers'
 import { habitsOf, type Habits } from './vendors'
 
 /** The apostrophe that an export puts before text that a spreadsheet would run. */
 const FORMULA_GUARD = /^'(?=[=+\-@])/
 /** How a file makes a spreadsheet keep leading zeros. */
 const TEXT_FORMULA = /^="(.*)"$/
+const CORPORATE_ACTION = /^[\d.,:/ ]+(dividend|stock splits?)$/i
 const SUMMARY = /^(grand )?(totals?|sum|average|mean|count|m(in|ax)(imum)?)\W*$/i
 
 /** One stock's part of a line. */
@@ -83,10 +85,15 @@ export class Table {
     const { header, headerEnd, blocks } = this.layout
     const needed = blocks.reduce((most, { columns }) => Math.max(most, ...Object.values(columns)), 0) + 1
     let found: Found | undefined
+    let last: { line: Line; isRemark: boolean } | undefined
     this.sheet.scan((line, share) => {
       const { number, cells } = line
-      if (number <= headerEnd || isBlank(cells) || cells.every((cell, at) => cell === header[at])) return false
+      if (number <= headerEnd || isBlank(cells)) return false
+      if (cells.every((cell, at) => cell === header[at]))
+        return this.checkRepeat(last?.isRemark ? last.line : undefined)
       const isRemark = this.isRemark(line)
+      if (!isRemark && last && this.hasMergedIndex && !textOf(cells[0])) cells[0] = last.line.cells[0]
+      last = { line, isRemark }
       onLine?.(line, share, isRemark)
       if (isRemark) return false
       if (this.sheet.delimiter) this.checkShape(line, needed)
@@ -106,10 +113,31 @@ export class Table {
     )
   }
 
-  /** A footer: one cell of words, or a row of totals. */
+  /** pandas merges a workbook's repeated dates or tickers into one cell. */
+  private get hasMergedIndex(): boolean {
+    const { ticker = -1, date = -1 } = this.columns
+    return /\.xls.$/i.test(this.file) && this.layout.kind === 'prices' && ticker + date === 1
+  }
+
+  /** A header may come again where files were joined, but not under another stock's title. */
+  private checkRepeat(title: Line | undefined): false {
+    const text = textOf(title?.cells[0])
+    const isKnown = this.sheet.head.some(
+      ({ number, cells }) => number <= this.layout.headerEnd && textOf(cells[0]) === text
+    )
+    if (!title || 'ticker' in this.columns || isKnown || !looksLikeTicker(text)) return false
+    const remedy = 'Give each stock a file or tab of its own, or add a ticker column.'
+    throw new UserError(
+      'stacked',
+      `${this.placeOf(title.number, this.file)}: a table for ${text} begins under the first one. ${remedy}`
+    )
+  }
+
+  /** A footer: one cell of words, or a row of totals. Or a dividend listed among the prices. */
   private isRemark({ cells, broken }: Line): boolean {
     if (this.sheet.unit === 'record' || this.layout.kind === 'prior' || broken) return false
     const first = textOf(cells[0])
+    if (this.layout.kind === 'prices' && CORPORATE_ACTION.test(textOf(cells[1]))) return true
     const dated = DATE_FIELDS.some((field) => looksLikeDate(textOf(cells[this.columns[field] ?? -1]), true))
     if (dated || !/\p{L}{3}/u.test(first)) return false
     return (

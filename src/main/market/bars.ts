@@ -1,4 +1,4 @@
-import type { Day } from './days'
+import { firstFrom, type Day } from './days'
 
 export const PRICE_FIELDS = ['open', 'high', 'low', 'close', 'adjClose', 'volume'] as const
 export type PriceField = (typeof PRICE_FIELDS)[number]
@@ -11,6 +11,8 @@ export type Series = Float64Array
 const ROW = 1 + PRICE_FIELDS.length
 
 export const lengthOf = (series: Series): number => series.length / ROW
+
+export const lastDayOf = (series: Series): Day => series[series.length - ROW]
 
 export function toSeries(bars: Iterable<Bar>): Series {
   const sorted = [...bars].sort((a, b) => a.day - b.day)
@@ -34,6 +36,9 @@ export function columnOf(series: Series, field: keyof Bar): Float64Array {
   for (let row = 0; row < column.length; row++) column[row] = series[row * ROW + offset]
   return column
 }
+
+export const barsSince = (series: Series, day: Day): Series =>
+  series.subarray(firstFrom(columnOf(series, 'day'), day) * ROW)
 
 /** The adjusted close, or the close where the source has none. */
 export const priceOf = (bar: Bar): number => bar.adjClose || bar.close

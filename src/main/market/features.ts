@@ -1,3 +1,4 @@
+import { mapValues } from 'es-toolkit'
 import type { Settings } from '@contract/settings'
 import { changes, type Market } from './market'
 
@@ -27,15 +28,27 @@ const meanOverLatest =
     })
   }
 
-const candle = [overClose('open'), overClose('high'), overClose('low')]
+const FEATURES = {
+  open_over_close: overClose('open'),
+  high_over_close: overClose('high'),
+  low_over_close: overClose('low'),
+  close_return: closeReturn,
+  adjusted_return: adjustedReturn,
+  log_volume_change: volumeChange,
+  ...Object.fromEntries([5, 10, 15, 20, 25, 30].map((count) => [`mean_${count}_over_latest`, meanOverLatest(count)]))
+} as Record<string, Feature>
 
-export const PRICE_FEATURES: Record<Settings['priceFeatures'], Feature[]> = {
-  'same-day': [...candle, adjustedReturn],
+const CANDLE = ['open_over_close', 'high_over_close', 'low_over_close']
+
+export const FEATURE_NAMES: Record<Settings['priceFeatures'], string[]> = {
+  'same-day': [...CANDLE, 'adjusted_return'],
   /** Section 4.2's six inputs, freed of the price's scale. */
-  six: [...candle, closeReturn, adjustedReturn, volumeChange],
+  six: [...CANDLE, 'close_return', 'adjusted_return', 'log_volume_change'],
   /** The features that Feng et al. published with KDD17, in their order. */
-  eleven: [...candle, closeReturn, adjustedReturn, ...[5, 10, 15, 20, 25, 30].map(meanOverLatest)]
+  eleven: Object.keys(FEATURES).filter((name) => name !== 'log_volume_change')
 }
+
+export const PRICE_FEATURES = mapValues(FEATURE_NAMES, (names) => names.map((name) => FEATURES[name]))
 
 export const returnColumn = (features: Settings['priceFeatures']): number =>
   PRICE_FEATURES[features].indexOf(adjustedReturn)

@@ -29,6 +29,9 @@ export function splitBehind(ratio: number): number | undefined {
   return misfit(nearest) < slackOf(nearest) ? nearest : undefined
 }
 
+const openingRange = ({ open, close }: Bar): number => Math.max(open / close, close / open)
+export const opensNearClose = (bar: Bar): boolean => openingRange(bar) <= WILD_RANGE
+
 export const mayBeJump = (ratio: number): boolean => ratio < 0.7 || ratio > RISE
 
 /** Judged from the two bars alone, so that leaving a jump out of training tells nothing of later days. */
@@ -36,11 +39,11 @@ export function jumpBetween(last: Bar, bar: Bar): Jump | undefined {
   const adjusted = last.adjClose > 0 && bar.adjClose > 0
   const [before, after] = adjusted ? [priceOf(last), priceOf(bar)] : [last.close, bar.close]
   const ratio = after / before
-  if (!mayBeJump(ratio) || bar.high / bar.low > WILD_RANGE) return
+  if (!mayBeJump(ratio) || (bar.high / bar.low || openingRange(bar)) > WILD_RANGE) return
   const split = splitBehind(ratio)
   if (split) return { day: bar.day, before, after, divisor: split, isSplit: true }
   if (adjusted || (ratio > FALL && ratio < RISE)) return
-  const opening = Math.abs(Math.log(bar.open / bar.close)) < Math.log(WILD_RANGE) ? bar.open : bar.close
+  const opening = opensNearClose(bar) ? bar.open : bar.close
   return { day: bar.day, before, after, divisor: before / opening, isSplit: false }
 }
 

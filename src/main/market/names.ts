@@ -54,12 +54,20 @@ function soleMatcher<Item>(items: Item[], keyOf: (item: Item) => string): (key: 
   return (key) => (key && groups.get(key)?.length === 1 ? groups.get(key)?.[0] : undefined)
 }
 
-/** Returns a function that finds the one known ticker with the same numeric code, where only one of them has a suffix. */
+const classed = (ticker: string): string => ticker.replace(/[-/]/g, '.')
+
+/**
+ * Returns a function that finds a ticker's known spelling: with another mark before its share class, or the same
+ * numeric code where only one of them has a suffix.
+ */
 export function codeMatcher(known: string[]): (ticker: string) => string {
-  const [exact, byCode] = [new Set(known), soleMatcher(known, baseOf)]
+  const [exact, byCode, byClass] = [new Set(known), soleMatcher(known, baseOf), soleMatcher(known, classed)]
   return (ticker) => {
-    const match = exact.has(ticker) || !/^\d/.test(ticker) ? undefined : byCode(baseOf(ticker))
-    return match && (match === baseOf(match) || ticker === baseOf(ticker)) ? match : ticker
+    if (exact.has(ticker)) return ticker
+    const match = /^\d/.test(ticker) ? byCode(baseOf(ticker)) : undefined
+    return match && (match === baseOf(match) || ticker === baseOf(ticker))
+      ? match
+      : (byClass(classed(ticker)) ?? ticker)
   }
 }
 
@@ -68,7 +76,7 @@ export function nameMatcher(
   stocks: { ticker: string; company: string | null }[]
 ): (name: string) => string | undefined {
   const byBase = soleMatcher(stocks, ({ ticker }) => baseOf(ticker))
-  const byClass = soleMatcher(stocks, ({ ticker }) => ticker.replace(/[-./]/g, '.'))
+  const byClass = soleMatcher(stocks, ({ ticker }) => classed(ticker))
   const byCompany = soleMatcher(stocks, ({ company }) => companyKey(company ?? ''))
-  return (name) => (byBase(name) ?? byClass(name.replace(/[-./]/g, '.')) ?? byCompany(companyKey(name)))?.ticker
+  return (name) => (byBase(name) ?? byClass(classed(name)) ?? byCompany(companyKey(name)))?.ticker
 }

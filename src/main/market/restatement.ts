@@ -9,10 +9,20 @@ type Pair = { old: Bar; bar: Bar }
 
 const near = (a: number, b: number, slack = ROUNDING): boolean => Math.abs(a / b - 1) <= slack
 
-/** A restated bar keeps what the new file lacks, as long as it is the same trade. */
-function completed(bar: Bar, stored: Bar): Bar {
-  if (Math.abs(bar.close / stored.close - 1) > ROUNDING) return bar
-  const lacking = PRICE_FIELDS.filter((field) => Number.isNaN(bar[field]))
+const ratioOf = ({ old, bar }: Pair, field: 'open' | 'close' | 'adjClose' | 'volume'): number => bar[field] / old[field]
+
+/** A restated bar keeps what the new file lacks: on its own scale, if its `neighbours` were rescaled alike. */
+function completed(pair: Pair, neighbours: Pair[]): Bar {
+  const { old, bar } = pair
+  const ratio = ratioOf(pair, 'close') || 1
+  const isRescaled = !near(ratio, 1) && neighbours.some((other) => near(ratioOf(other, 'close'), ratio))
+  const scale = {
+    traded: isRescaled ? ratio : 1,
+    adjusted: near(ratio, 1) ? 1 : ratio,
+    volume: (isRescaled && splitBehind(ratio)) || 1
+  }
+  const lacking = PRICE_FIELDS.filter((field) => Number.isNaN(bar[field]) && !Number.isNaN(old[field]))
+  const stored = lacking.length ? rescaled(old, scale) : old
   return { ...bar, ...Object.fromEntries(lacking.map((field) => [field, stored[field]])) }
 }
 
@@ -22,16 +32,19 @@ function completed(bar: Bar, stored: Bar): Bar {
  * `beyond` the overlap.
  */
 function scaleAt(outer: Pair, inner: Pair | undefined, beyond: Bar): Scale | undefined {
-  const ratio = ({ old, bar }: Pair, field: 'open' | 'close' | 'adjClose' | 'volume') => bar[field] / old[field]
-  const priceRatio = (pair: Pair) => ratio(pair, 'adjClose') || ratio(pair, 'close')
+  const priceRatio = (pair: Pair) => ratioOf(pair, 'adjClose') || ratioOf(pair, 'close')
   const adjusted = priceRatio(outer)
-  const traded = ratio(outer, 'close') || adjusted
+  const traded = ratioOf(outer, 'close') || adjusted
   if (Number.isNaN(adjusted) || (near(adjusted, 1) && near(traded, 1))) return
   const jumps = (bar: Bar) => mayBeJump(priceOf(bar) / priceOf(beyond))
   if (jumps(outer.old) && !jumps(outer.bar)) return
-  const agrees = near(ratio(outer, 'open'), traded) || (inner && near(priceRatio(inner), adjusted))
-  if (!agrees && !near(ratio(outer, 'close'), 1) && !splitBehind(traded)) return
-  const volume = near(ratio(outer, 'volume'), 1 / traded, VOLUME_ROUNDING) && splitBehind(traded)
+  const agrees = near(ratioOf(outer, 'open'), traded) || (inner && near(priceRatio(inner), adjusted))
+  if (!agrees && !splitBehind(traded)) {
+    // A corrected close may come with a dividend, which shows in the adjusted close alone.
+    const dividend = ratioOf(outer, 'adjClose') / (ratioOf(outer, 'close') || 1)
+    return dividend && !near(dividend, 1) ? { traded: 1, adjusted: dividend, volume: 1 } : undefined
+  }
+  const volume = near(ratioOf(outer, 'volume'), 1 / traded, VOLUME_ROUNDING) && splitBehind(traded)
   return { traded: near(traded, 1) ? 1 : traded, adjusted, volume: volume || 1 }
 }
 
@@ -45,7 +58,7 @@ const inverse = ({ traded, adjusted, volume }: Scale): Scale => ({
  * A stock's history with newly imported bars laid over it. After a split or a dividend the vendor rescales all earlier
  * days, so whichever part ends sooner is brought to the other's scale: else the seam would show as a move.
  */
-export function merged(stored: Bar[], incoming: Bar[]): { bars: Bar[]; rescaledBy?: number } {
+export function merged(stored: Bar[], incoming: Bar[]): { bars: Bar[]; rescaledBy?: number; doubtful?: boolean } {
   const known = new Map(stored.map((bar) => [bar.day, bar]))
   const overlapOf = (bars: Bar[]) =>
     bars.flatMap((bar) => [known.get(bar.day)].flatMap((old) => (old ? { old, bar } : [])))
@@ -59,9 +72,26 @@ export function merged(stored: Bar[], incoming: Bar[]): { bars: Bar[]; rescaledB
   const before = head.length ? stored.findLast(({ day }) => day < head[0].bar.day) : undefined
   const ahead = before && scaleAt(head[0], head[1], before)
   const bars = new Map(stored.map((bar) => [bar.day, ahead && bar.day < head[0].bar.day ? rescaled(bar, ahead) : bar]))
-  for (const bar of current) bars.set(bar.day, known.has(bar.day) ? completed(bar, known.get(bar.day) as Bar) : bar)
+  for (const bar of current) bars.set(bar.day, bar)
+  overlapOf(current).forEach((pair, at, all) =>
+    bars.set(
+      pair.bar.day,
+      completed(
+        pair,
+        [at - 1, at + 1].flatMap((other) => all[other] ?? [])
+      )
+    )
+  )
+  // With one day in common and nothing but its close, a correction and a dividend look the same.
+  const lone =
+    before &&
+    !ahead &&
+    head.length === 1 &&
+    !ratioOf(head[0], 'open') &&
+    Math.abs(ratioOf(head[0], 'close') - 1) > ROUNDING
   return {
     bars: [...bars.values()].sort((a, b) => a.day - b.day),
+    doubtful: lone,
     rescaledBy: ahead?.adjusted ?? (behind && 1 / behind.adjusted)
   }
 }

@@ -1,7 +1,7 @@
 import { memoize } from 'es-toolkit'
 import { DateTime } from 'luxon'
 import exchanges from '@resources/exchanges.json'
-import { DAY_MS, firstFrom, isWeekday, nextWeekday, toIsoDate, type Day } from './days'
+import { DAY_MS, fallsOn, firstFrom, isWeekday, nextWeekday, toIsoDate, type Day } from './days'
 
 interface Exchange {
   zone: string
@@ -9,7 +9,8 @@ interface Exchange {
   suffixes: string[]
   /** What lists of stocks call it. */
   names: string[]
-  /** Each date is a month and day, perhaps only in years when it falls on the weekday named. */
+  /** The yearly ones, as rules for `fallsOn`. They serve only to name the day after the last price. */
+  holidays?: string[]
   halfDays?: { close: string; dates: string[] }
 }
 
@@ -41,22 +42,23 @@ export function exchangeNamed(name: string): string | undefined {
   )
 }
 
+/** In milliseconds since 1970. */
+export function closeOf(exchange: string, day: Day): number {
+  const { zone, close, halfDays } = EXCHANGES[exchange]
+  const time = halfDays?.dates.some((rule) => fallsOn(day, rule)) ? halfDays.close : close
+  return DateTime.fromISO(`${toIsoDate(day)}T${time}`, { zone }).toMillis()
+}
+
 /**
  * Finds an item's session: the first trading day whose close comes after it. An item with no time of day counts as
  * after its date's close. Outside the known calendar, every weekday is taken for a trading day.
  */
 export function sessionFinder(exchange: string, calendar: Day[]): (item: Publication) => Day {
-  const { zone, close, halfDays } = EXCHANGES[exchange]
-  const closeOf = memoize((day: Day) => {
-    const date = DateTime.fromISO(toIsoDate(day), { zone, locale: 'en-US' })
-    const spellings = [date.toFormat('MM-dd'), date.toFormat('ccc MM-dd')]
-    const time = halfDays?.dates.some((each) => spellings.includes(each)) ? halfDays.close : close
-    return DateTime.fromISO(`${toIsoDate(day)}T${time}`, { zone }).toMillis()
-  })
+  const closingOf = memoize((day: Day) => closeOf(exchange, day))
 
   return ({ publishedAt, timeKnown }) => {
     let day = Math.floor(publishedAt / DAY_MS) + (timeKnown ? -1 : 1)
-    while (timeKnown && closeOf(day) <= publishedAt) day++
+    while (timeKnown && closingOf(day) <= publishedAt) day++
     if (day >= calendar[0] && day <= calendar[calendar.length - 1]) return calendar[firstFrom(calendar, day)]
     const weekday = isWeekday(day) ? day : nextWeekday(day)
     return day < calendar[0] ? Math.min(weekday, calendar[0]) : weekday

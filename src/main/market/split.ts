@@ -15,6 +15,8 @@ export interface SplitDates {
   validFrom?: string
   testFrom?: string
   testTo?: string
+  /** Where validation and testing begin, as shares of the days, if no dates are given. */
+  shares?: [number, number]
 }
 
 export const MIN_DAYS: Record<Period, number> = { train: 60, valid: 5, test: 5 }
@@ -41,8 +43,8 @@ export function splitDays(days: Day[], dates: SplitDates): Split {
     date ? firstFrom(days, fromIsoDate(date) + offset) : Math.floor(share * days.length)
   const [start, valid, test, end] = [
     at(dates.trainFrom, 0),
-    at(dates.validFrom, 0.8),
-    at(dates.testFrom, 0.9),
+    at(dates.validFrom, dates.shares?.[0] ?? 0.8),
+    at(dates.testFrom, dates.shares?.[1] ?? 0.9),
     at(dates.testTo, 1, 1)
   ]
   const spans = { train: { start, end: valid }, valid: { start: valid, end: test }, test: { start: test, end } }

@@ -1,3 +1,4 @@
+import { memoize, uniq } from 'es-toolkit'
 import type { Statement } from '@contract/priors'
 import type { Settings } from '@contract/settings'
 
@@ -51,4 +52,11 @@ export function graphPrior(statements: Statement[], date: string, tickers: strin
     }
   }
   return prior
+}
+
+/** Returns a function that gives the prior on a date, as the same object until a dated belief changes it. Training's holds before it. */
+export function priorTimeline(statements: Statement[], trainedUntil: string, tickers: string[], settings: Settings) {
+  const changes = uniq(statements.flatMap(({ from }) => (from && from > trainedUntil ? from : []))).sort()
+  const priorAt = memoize((date: string) => graphPrior(statements, date, tickers, settings))
+  return (date: string): GraphPrior => priorAt(changes.findLast((change) => change <= date) ?? trainedUntil)
 }

@@ -1,42 +1,81 @@
-/** Cash and holdings, starting from a value of 1. Prices are adjusted, so dividends count as reinvested. */
-export class Account {
-  private cash = 1
-  private readonly holdings = new Map<number, { units: number; price: number }>()
+/** What a strategy wants. Weights are shares of all that is not kept or halted; the rest stays in cash. */
+export interface Orders {
+  stocks: number[]
+  weights: number[]
+  /** Holdings to leave as they are. */
+  kept?: number[]
+}
 
-  get value(): number {
-    return [...this.holdings.values()].reduce((sum, { units, price }) => sum + units * price, this.cash)
+/** Cash and holdings, starting from a value of 1. Arrays are [stock]. */
+export class Account {
+  held: number[] = []
+  /** The value of all that was bought or sold at the last rebalancing. */
+  volume = 0
+  private cash = 1
+  /** Each holding's value at its last price. */
+  readonly worth: Float64Array
+  private readonly lastPrice: Float64Array
+  private readonly wanted: Float64Array
+
+  constructor(stocks: number) {
+    ;[this.worth, this.lastPrice, this.wanted] = [0, 1, 2].map(() => new Float64Array(stocks))
   }
 
-  get held(): number[] {
-    return [...this.holdings].flatMap(([stock, { units }]) => (units > 0 ? stock : []))
+  get value(): number {
+    let value = this.cash
+    for (const stock of this.held) value += this.worth[stock]
+    return value
   }
 
   /** A stock with no price keeps its last one. */
-  mark(priceOf: (stock: number) => number): void {
-    for (const [stock, holding] of this.holdings) holding.price = priceOf(stock) || holding.price
+  mark(prices: Float64Array): void {
+    for (const stock of this.held) {
+      if (!(prices[stock] > 0)) continue
+      this.worth[stock] *= prices[stock] / this.lastPrice[stock]
+      this.lastPrice[stock] = prices[stock]
+    }
   }
 
-  /** Moves into equal amounts of `wanted`, paying `costRate` on all that is bought or sold. A holding with no price stays. */
-  rebalance(wanted: number[], priceOf: (stock: number) => number, costRate: number): void {
-    this.mark(priceOf)
-    const current = new Map<number, number>()
-    for (const [stock, { units, price }] of this.holdings) if (priceOf(stock) > 0) current.set(stock, units * price)
-    const available = [...current.values()].reduce((sum, value) => sum + value, this.cash)
-    const targets = new Set(wanted)
+  /** Pays `costRate` on all that is bought or sold. A holding with no price stays. Call `mark` with these prices first. */
+  rebalance(
+    { stocks, weights, kept }: Orders,
+    prices: Float64Array,
+    costRate: number,
+    onTrade?: (stock: number, amount: number) => void
+  ): void {
+    const { worth, wanted } = this
+    const staying: number[] = []
+    const moving = stocks.filter((stock) => !worth[stock])
+    let available = this.cash
+    for (const stock of this.held) {
+      if (prices[stock] > 0 && !kept?.includes(stock)) {
+        moving.push(stock)
+        available += worth[stock]
+      } else staying.push(stock)
+    }
+    stocks.forEach((stock, at) => (wanted[stock] = weights[at]))
 
     // What is invested and what it costs depend on each other; each round shrinks the gap by the cost rate.
-    let invested = available
-    for (let before = NaN, round = 0; invested !== before && round < 50; round++) {
-      let traded = 0
-      for (const stock of targets.union(current)) {
-        traded += Math.abs((targets.has(stock) ? invested / targets.size : 0) - (current.get(stock) ?? 0))
-      }
-      ;[before, invested] = [invested, available - costRate * traded]
+    let invested = Math.max(0, available)
+    let volume = 0
+    for (let before = Infinity; Math.abs(invested - before) > 1e-14 * invested;) {
+      volume = 0
+      for (const stock of moving) volume += Math.abs(invested * wanted[stock] - worth[stock])
+      before = invested
+      invested = Math.max(0, available - costRate * volume)
     }
 
-    for (const stock of current.keys()) this.holdings.delete(stock)
-    for (const stock of wanted)
-      this.holdings.set(stock, { units: invested / wanted.length / priceOf(stock), price: priceOf(stock) })
-    this.cash = wanted.length ? 0 : invested
+    this.cash = available - costRate * volume
+    this.volume = volume
+    for (const stock of moving) {
+      const amount = invested * wanted[stock]
+      onTrade?.(stock, amount - worth[stock])
+      worth[stock] = amount
+      wanted[stock] = 0
+      this.lastPrice[stock] = prices[stock]
+      this.cash -= amount
+    }
+    for (const stock of stocks) if (worth[stock]) staying.push(stock)
+    this.held = staying
   }
 }

@@ -1,18 +1,40 @@
-import { mean, sampleStandardDeviation } from 'simple-statistics'
+import { mean, min, sampleStandardDeviation } from 'simple-statistics'
 import type { Performance } from '@contract/results'
-import { resampledInterval } from '../evaluation/resampling'
 
-/** Eq. 18, on daily returns and with a risk-free rate of zero. */
-const sharpeOf = (returns: number[]): number => mean(returns) / sampleStandardDeviation(returns)
+const ROOT_OF_YEAR = Math.sqrt(252)
+
+export function drawdownsOf(values: number[]): number[] {
+  let peak = 1
+  return values.map((value) => value / (peak = Math.max(peak, value)) - 1)
+}
+
+/** Eq. 18, on daily returns and with a risk-free rate of zero, with Mertens's (2002) 95% interval, which allows for fat tails. */
+function sharpeOf(returns: number[]): { sharpe: number; interval: [number, number] } | undefined {
+  const [average, deviation] = [mean(returns), returns.length > 1 ? sampleStandardDeviation(returns) : 0]
+  if (!(deviation > 1e-12)) return
+  const sharpe = average / deviation
+  const moment = (power: number) => mean(returns.map((each) => (each - average) ** power))
+  const [skewness, kurtosis] = [moment(3) / moment(2) ** 1.5, moment(4) / moment(2) ** 2]
+  const reach =
+    1.96 * Math.sqrt(Math.max(0, 1 - skewness * sharpe + ((kurtosis - 1) / 4) * sharpe ** 2) / (returns.length - 1))
+  return { sharpe, interval: [sharpe - reach, sharpe + reach] }
+}
 
 export function performanceOf(values: number[]): Performance {
-  const returns = values.map((value, day) => value / (values[day - 1] ?? 1) - 1)
-  const varies = new Set(returns).size > 1
-  const finiteSharpe = (sample: number[]) => (new Set(sample).size > 1 ? sharpeOf(sample) : 0)
+  const daily = sharpeOf(values.map((value, day) => value / (values[day - 1] ?? 1) - 1 || 0))
   return {
     apv: values[values.length - 1],
-    sharpe: varies ? sharpeOf(returns) : null,
-    sharpeInterval: varies ? resampledInterval(returns, finiteSharpe) : null,
+    sharpe: daily?.sharpe ?? null,
+    sharpeInterval: daily?.interval ?? null,
+    annualSharpe: daily ? daily.sharpe * ROOT_OF_YEAR : null,
+    annualSharpeInterval: daily ? [daily.interval[0] * ROOT_OF_YEAR, daily.interval[1] * ROOT_OF_YEAR] : null,
+    maxDrawdown: min(drawdownsOf(values)),
     values
   }
+}
+
+/** By month, as 2024-03. */
+export function monthlyReturns(dates: string[], values: number[]): Map<string, number> {
+  const ends = [...new Map(dates.map((date, day) => [date.slice(0, 7), values[day]]))]
+  return new Map(ends.map(([month, value], at) => [month, value / (at ? ends[at - 1][1] : 1) - 1 || 0]))
 }

@@ -1,63 +1,84 @@
 import { range } from 'es-toolkit'
-import type { Market } from '../market/market'
-import type { Span } from '../market/split'
+import { Random } from '../market/random'
 import { Account } from './account'
+import type { Ranking, Strategy, View } from './strategies'
+import type { Session } from './tape'
 
-/** When the forecast for a day is traded. The previous close is the cutoff itself, which no one can trade on. */
-export type TradeTime = 'previous-close' | 'open' | 'close'
-
-export interface Strategy {
-  /** Picks from the stocks that can be traded for the day. */
-  choose: (tradable: number[], day: number) => number[]
-  tradeAt: TradeTime
+export interface Plan {
+  sessions: Session[]
+  /** For each session, from the forecast that was made before it. */
+  rankings: Ranking[]
+  strategy: Strategy
   costRate: number
+  /** Gives each stock's forecast to another. */
+  deal?: number[]
 }
 
-export interface Simulation {
-  /** At each day's close. */
-  values: number[]
-  holdings: number[][]
+export interface Watcher {
+  /** `amount` is a share of the value. */
+  onTrade?(day: number, stock: number, amount: number): void
+  onClose?(day: number, account: Account): void
 }
 
-/** The open, unless some stock has no opens before the span: one account cannot trade at two times of day. */
-export function firstPriceAfterCutoff({ open, close }: Market, { start }: Span): TradeTime {
-  const hasAny = (row: Float64Array) => row.subarray(0, start).some((price) => price > 0)
-  return open.some(hasAny) && open.every((row, stock) => hasAny(row) || !hasAny(close[stock])) ? 'open' : 'close'
-}
-
-/** Section 5.5. `rise` is [day, stock]; a tie goes to the earlier ticker. */
-export function topByForecast(rise: Float32Array, stocks: number, count: number): Strategy['choose'] {
-  return (tradable, day) => {
-    const forecast = rise.subarray(day * stocks)
-    const ranked = tradable.filter((stock) => forecast[stock] >= 0).sort((a, b) => forecast[b] - forecast[a])
-    return ranked.slice(0, count)
-  }
-}
-
-export function simulate(market: Market, { start, end }: Span, { choose, tradeAt, costRate }: Strategy): Simulation {
-  const { price, open, close } = market
-  const tradePrice = {
-    'previous-close': (stock: number, day: number) => price[stock][day - 1],
-    open: (stock: number, day: number) => (open[stock][day] * price[stock][day]) / close[stock][day],
-    close: (stock: number, day: number) => price[stock][day]
-  }[tradeAt]
-
-  const account = new Account()
-  const stocks = range(market.stocks.length)
-  const simulation: Simulation = { values: [], holdings: [] }
-  for (let day = start; day < end; day++) {
-    const priceOf = (stock: number) => tradePrice(stock, day)
+/** The value at each day's close, and the mean of half of what was traded each day. */
+export function simulate({ sessions, rankings, strategy, costRate, deal }: Plan, watcher: Watcher = {}) {
+  const account = new Account(sessions[0].trade.length)
+  const origin = deal && range(deal.length).sort((a, b) => deal[a] - deal[b])
+  const values = new Array<number>(sessions.length).fill(0)
+  let traded = 0
+  for (const [day, { trade, close }] of sessions.entries()) {
+    const { stocks, probability } = rankings[day]
+    const held = account.held.filter((stock) => trade[stock] > 0)
+    const view: View = {
+      pick(count, from) {
+        const picked: number[] = []
+        for (let rank = 0; rank < stocks.length && picked.length < count; rank++) {
+          const ranked = stocks[from ? stocks.length - 1 - rank : rank]
+          const stock = deal ? deal[ranked] : ranked
+          if (trade[stock] > 0) picked.push(stock)
+        }
+        return picked
+      },
+      probabilityOf: (stock) => probability[origin ? origin[stock] : stock],
+      held,
+      halted: account.held.length - held.length
+    }
+    account.mark(trade)
+    const { value } = account
+    // Short positions can lose everything.
+    if (value <= 0) break
     account.rebalance(
-      choose(
-        stocks.filter((stock) => priceOf(stock) > 0),
-        day
-      ),
-      priceOf,
-      costRate
+      strategy(view),
+      trade,
+      costRate,
+      watcher.onTrade && ((stock, amount) => watcher.onTrade?.(day, stock, amount / value))
     )
-    account.mark((stock) => price[stock][day])
-    simulation.values.push(account.value)
-    simulation.holdings.push(account.held)
+    traded += account.volume / value
+    account.mark(close)
+    if (account.value <= 0) break
+    values[day] = account.value
+    watcher.onClose?.(day, account)
   }
-  return simulation
+  return { values, turnover: traded / 2 / sessions.length }
+}
+
+/** Each keeps one wrong stock for each forecast throughout, so that it trades as often as the real one and pays as much. */
+export function randomValues(plan: Plan, count: number): number[][] {
+  const [random, stocks] = [Random.seeded(0), range(plan.sessions[0].trade.length)]
+  return range(count).map(() => simulate({ ...plan, deal: random.shuffled(stocks) }).values)
+}
+
+const MAX_COST_RATE = 0.2
+
+/** The cost rate at which the plan ends at 1, by the secant method: the log of the value is nearly linear in it. */
+export function breakEvenRate(plan: Plan): number | null {
+  const gainAt = (costRate: number) => Math.log(simulate({ ...plan, costRate }).values.at(-1) as number)
+  let [[rate, gain], next] = [[0, gainAt(0)], 1e-4]
+  if (!(gain > 0)) return null
+  for (let round = 0; round < 8 && Math.abs(next - rate) > 1e-7; round++) {
+    const nextGain = gainAt(next)
+    const estimate = next - (nextGain * (next - rate)) / (nextGain - gain)
+    ;[rate, gain, next] = [next, nextGain, Math.min(MAX_COST_RATE, estimate >= 0 ? estimate : next / 2)]
+  }
+  return next
 }

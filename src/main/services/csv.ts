@@ -1,3 +1,4 @@
+import { snakeCase } from 'es-toolkit'
 import Papa from 'papaparse'
 
 export type Cell = string | number | boolean | null
@@ -31,4 +32,17 @@ export function float32(value: number): number {
     if (Math.fround(short) === value) return short
   }
   return Number(value.toPrecision(9))
+}
+
+/** Records as a table, with names in snake case. An interval becomes two columns. */
+export function tableOf(records: object[], keys = Object.keys(records[0] ?? {})): CsvTable {
+  const isInterval = (key: string) => key.endsWith('Interval')
+  const cellsOf = (record: Record<string, unknown>, key: string) =>
+    (isInterval(key) ? (record[key] ?? [null, null]) : [record[key]]) as Cell[]
+  return {
+    header: keys
+      .flatMap((key) => (isInterval(key) ? ['Low', 'High'].map((end) => key.replace('Interval', end)) : key))
+      .map(snakeCase),
+    rows: records.values().map((record) => keys.flatMap((key) => cellsOf(record as Record<string, unknown>, key)))
+  }
 }

@@ -1,48 +1,68 @@
-import { UserError } from '@contract/errors'
-import type { ForecastRequest, Forecasts } from '@contract/results'
-import { nextWeekday, toIsoDate } from '../market/days'
-import { spanOf } from '../market/split'
+import type { ForecastRequest, Forecasts } from '@contract/forecasts'
+import { counted } from '@contract/wording'
+import { DAY_MS, firstFrom, fromIsoDate, toIsoDate } from '../market/days'
 import type { Store } from '../store/database'
+import { freezeForecast } from '../store/journal'
+import { RunFiles } from '../store/run-files'
 import { latestRevision } from '../store/scores'
-import { requireDataset } from './market-data'
+import { forecastDays, type ForecastDays } from './forecast-days'
 import { openResults } from './results'
-import { runInWorker } from './worker-process'
 
-/** From the data set as it is now. Without dates, for the next trading day. */
-export async function forecast(store: Store, { run: name, from, to }: ForecastRequest): Promise<Forecasts> {
-  const { run, market, results } = openResults(store, name)
-  const sameScores = run.scorerId === null || latestRevision(store) === run.scoreRevision
-  const { days: priced, rise } =
-    sameScores && requireDataset(store, run.dataset).version === run.dataVersion
-      ? { days: market.days, rise: results.rise }
-      : await runInWorker({ task: 'forecast', input: { run: name }, workspace: store.folder })
+/** It brings the model's libraries with it, which a forecast from unchanged data does not need. */
+export const liveModel = () => import('./live-model')
 
-  const last = priced[priced.length - 1]
-  const days = [...priced, nextWeekday(last)]
-  const [first, next] = [toIsoDate(days[0]), toIsoDate(nextWeekday(last))]
-  const range = { from: from ?? (to ? [to, run.split.test.from].sort()[0] : next), to: to ?? next }
-  const { start, end } = spanOf(days, range)
-  if (start >= end) {
-    throw new UserError(
-      'no-such-days',
-      `There is no trading day from ${range.from} to ${range.to}. This run can forecast from ${first} to ${next}.`
-    )
+async function probabilitiesOf(store: Store, asked: ForecastDays): Promise<Float32Array> {
+  const { run, dataset, market, days, span } = asked
+  const stocks = market.stocks.length
+  if (dataset.version === run.dataVersion && (run.scorerId === null || latestRevision(store) === run.scoreRevision)) {
+    const rise = new RunFiles(store, run.id).readForecasts()
+    const skipped = rise.length / stocks - days.length
+    return rise.slice((skipped + span.start) * stocks, (skipped + span.end) * stocks)
   }
+  const probability = await (await liveModel()).forecastNow(store, asked)
+  // The last model of a walk has trained on earlier test days, so those keep the forecasts that were made for them.
+  const tested = run.walk ? days.slice(span.start, span.end).filter((day) => day <= fromIsoDate(run.split.test.to)) : []
+  for (const [offset, day] of tested.entries()) {
+    const { market: seen, results } = openResults(store, run.name)
+    const at = firstFrom(seen.days, day)
+    if (seen.days[at] === day) probability.set(results.rise.subarray(at * stocks, (at + 1) * stocks), offset * stocks)
+    else probability.fill(NaN, offset * stocks, (offset + 1) * stocks)
+  }
+  return probability
+}
 
-  const notes: string[] = []
-  if (run.simulated) notes.push('This market is simulated.')
-  if (end === days.length)
-    notes.push(`Data up to ${toIsoDate(last)}, for ${next}; if that is a holiday, for the trading day after it.`)
-  if (toIsoDate(days[start]) <= run.split.valid.to) {
+/** What is missing from the last days, which tomorrow's forecast leans on. */
+function gapsBefore(store: Store, { run, data, market }: ForecastDays): string[] {
+  const last = market.days.length - 1
+  const late = market.stocks.filter((_, stock) => !market.price[stock][last] && market.price[stock][last - 1])
+  const since = market.days[Math.max(0, last - run.settings.lags)] * DAY_MS
+  const scores = { scorerId: run.scorerId, revision: latestRevision(store) }
+  const unscored = run.scorerId === null ? 0 : data.news(scores, { since, scored: false }).toArray().length
+  return [
+    ...(late.length
+      ? [
+          `${counted(late.length, 'stock')} had a price the day before and none on the last day, such as ${late[0].ticker}.`
+        ]
+      : []),
+    ...(unscored ? [`Left out for not being scored by ${run.scorer}: ${counted(unscored, 'recent headline')}.`] : [])
+  ]
+}
+
+/** From the data set as it is now. A forecast for the next trading day is frozen in the journal. */
+export async function forecast(store: Store, request: ForecastRequest): Promise<Forecasts> {
+  const asked = forecastDays(store, request)
+  const { run, market, days, span } = asked
+  const [probability, tickers] = [await probabilitiesOf(store, asked), market.stocks.map(({ ticker }) => ticker)]
+  const dates = days.slice(span.start, span.end).map(toIsoDate)
+
+  const notes = run.simulated ? ['This market is simulated.'] : []
+  if (span.end === days.length) {
+    freezeForecast(store, run, days[days.length - 2], tickers, probability.slice(-tickers.length))
+    notes.push(`Data up to ${toIsoDate(days[days.length - 2])}, for ${dates.at(-1)}.`, ...gapsBefore(store, asked))
+  }
+  if (dates[0] <= run.split.valid.to)
     notes.push(
       `The model was fitted or chosen on days up to ${run.split.valid.to}, so its forecasts for those are no test of it.`
     )
-  }
-  const tickers = market.stocks.map(({ ticker }) => ticker)
-  return {
-    dates: days.slice(start, end).map(toIsoDate),
-    tickers,
-    probability: rise.slice(start * tickers.length, end * tickers.length),
-    notes
-  }
+  return { dates, tickers, probability, notes }
 }

@@ -1,7 +1,7 @@
 import { isEqual, omit } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { Comparison, Edge, EdgeEvidence, GraphHistory, GraphOverview, GraphRequest } from '@contract/graphs'
-import { backtestRequest } from '@contract/results'
+import { backtestRequest, performance } from '@contract/results'
 import type { DateRange } from '@contract/values'
 import { compareEdges, judgeBeliefs } from '../discovery/comparison'
 import { LearnedGraph } from '../discovery/learned-graph'
@@ -27,7 +27,7 @@ export function openGraph(store: Store, { run: name, fdr }: GraphRequest) {
   const truth = run.simulated ? trueEdges(store, run.datasetId) : undefined
   // Names, sectors and market values play no part in training, so ones imported since then can be shown.
   const latest = new Map(
-    listStocks(store, requireDataset(store, run.dataset)).map((stock) => [stock.ticker, omit(stock, ['id'])])
+    listStocks(store, requireDataset(store, run.dataset)).map((stock) => [stock.ticker, omit(stock, ['id', 'aliasOf'])])
   )
   const stocks = market.stocks.map((stock) => latest.get(stock.ticker) ?? stock)
   const graph = new LearnedGraph(stocks, run.settings.lags, results, fdr, truth)
@@ -82,7 +82,7 @@ export function graphHistory(store: Store, request: GraphRequest): GraphHistory 
 export function compareRuns(store: Store, { run, other, fdr }: GraphRequest & { other: string }): Comparison {
   const [before, after] = [other, run].map((name) => {
     const opened = openGraph(store, { run: name, fdr })
-    const { apv, sharpe, sharpeInterval, values } = backtest(store, backtestRequest.parse({ run: name }), 'valid')
+    const portfolio = performance.parse(backtest(store, backtestRequest.parse({ run: name }), 'valid'))
     const scores = scorePeriod(openResults(store, name), 'valid')
     return {
       ...opened,
@@ -90,7 +90,7 @@ export function compareRuns(store: Store, { run, other, fdr }: GraphRequest & { 
         run: name,
         discoveredEdges: opened.graph.discovered.length,
         scores,
-        portfolio: { apv, sharpe, sharpeInterval, values }
+        portfolio
       }
     }
   })

@@ -2,7 +2,7 @@ import { memoize, omit, once } from 'es-toolkit'
 import type { Dataset } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import type { Split } from '@contract/runs'
-import { lengthOf } from '../market/bars'
+import { barsSince, lastDayOf, lengthOf } from '../market/bars'
 import { BENCHMARKS } from '../market/benchmarks'
 import type { Day } from '../market/days'
 import type { Verdict } from '../market/health'
@@ -22,6 +22,9 @@ export function requireDataset(store: Store, name: string, version?: number): Da
   const remedy = known.length ? `The workspace has: ${known.join(', ')}.` : 'Import some prices first.'
   throw new UserError('no-such-dataset', `There is no data set named "${name}". ${remedy}`)
 }
+
+/** Calendar days that hold all the history that a forecast reads, with room for halts, and a year of holidays. */
+export const RECENT_DAYS = 370
 
 /** One version of a data set, read from the store. */
 export class MarketData {
@@ -64,8 +67,12 @@ export class MarketData {
     return index
   }
 
+  lastDayOf(tickers: string[]): Day {
+    return Math.max(...tickers.map((ticker) => lastDayOf(this.series[this.indexOf(ticker)]) || -Infinity))
+  }
+
   /** Of the stocks named, or of all that have prices. */
-  marketOf(tickers: string[] | null): Market {
+  marketOf(tickers: string[] | null, since?: Day): Market {
     const chosen = (tickers ?? this.tickers).map((ticker) => this.indexOf(ticker))
     const realMoves = ({ id }: StoredStock) =>
       new Set(
@@ -73,7 +80,7 @@ export class MarketData {
       )
     return buildMarket(
       chosen.map((index) => omit(this.stocks[index], ['id', 'aliasOf'])),
-      chosen.map((index) => this.series[index]),
+      chosen.map((index) => (since ? barsSince(this.series[index], since) : this.series[index])),
       chosen.map((index) => realMoves(this.stocks[index]))
     )
   }
@@ -124,5 +131,5 @@ export function splitOf(store: Store, dataset: Dataset, dates: SplitDates = {}, 
   const usual = dataset.benchmark ? BENCHMARKS[dataset.benchmark].dates : {}
   const data = marketData(store, dataset)
   const series = tickers?.map((ticker) => data.series[data.indexOf(ticker)]) ?? data.series
-  return splitDays(tradingDays(series), dates.validFrom || dates.testFrom ? dates : usual)
+  return splitDays(tradingDays(series), dates.validFrom || dates.testFrom ? dates : { ...usual, shares: dates.shares })
 }

@@ -11,13 +11,14 @@ import { RunFiles } from '../store/run-files'
 import { assignJob, deleteRunRow, findRun, insertRun, listRuns, type NewRun, type StoredRun } from '../store/runs'
 import { latestRevision } from '../store/scores'
 import { planMembers } from '../training/members'
+import { WARM_START } from '../training/walk-forward'
 import { marketData, requireDataset, splitOf } from './market-data'
 import { requirePrior } from './priors'
 import { coverageWarning, hindsightWarning, rankedScorers, requireScorer } from './scorers'
 import type { Workspace } from './workspace'
 
-/** Trained weights need only settle to the edited prior. */
-const RETRAINING = { epochs: 8, patience: 4, priorRampEpochs: 0 }
+/** A walk's point is a long test, so without dates it takes half the days. */
+const WALK_SHARES: [number, number] = [0.4, 0.5]
 
 export function requireRun(store: Store, name: string): StoredRun {
   const run = findRun(store, name)
@@ -88,13 +89,14 @@ function planRun(store: Store, request: TrainRequest): NewRun {
   const benchmark = dataset.benchmark ? BENCHMARKS[dataset.benchmark] : undefined
   const { validFrom, testFrom, preset, seed, prior } = request
   const stocks = request.stocks && subsetOf(store, dataset, request.stocks)
-  const split = splitOf(store, dataset, { validFrom, testFrom }, stocks)
+  const split = splitOf(store, dataset, { validFrom, testFrom, shares: request.walk && WALK_SHARES }, stocks)
   const features = preset === 'paper' && benchmark && { priceFeatures: benchmark.paperFeatures }
   return {
     name: request.run,
     datasetId: dataset.id,
     dataVersion: dataset.version,
     stocks: stocks ?? null,
+    walk: request.walk ?? null,
     ...newsFor(store, dataset, split, request.scorer),
     priorVersionId: prior === undefined ? null : requirePrior(store, { dataset: dataset.name, prior }).id,
     parentId: null,
@@ -136,7 +138,7 @@ export const startTraining = (workspace: Workspace, request: TrainRequest): Job 
 export function startRetraining(workspace: Workspace, { from, run: name, prior }: RetrainRequest): Job {
   const parent = requireTrainedRun(workspace, from)
   const priorVersionId = requirePrior(workspace, { dataset: parent.dataset, prior }).id
-  const settings = { ...parent.settings, ...RETRAINING }
+  const settings = { ...parent.settings, ...WARM_START }
   return startRun(workspace, { ...parent, name, priorVersionId, parentId: parent.id, settings })
 }
 

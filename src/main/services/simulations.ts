@@ -1,39 +1,172 @@
-import type { Backtest, BacktestRequest } from '@contract/results'
+import { clamp, memoize, range } from 'es-toolkit'
+import { UserError } from '@contract/errors'
+import type { Backtest, BacktestRequest, Position } from '@contract/results'
 import type { Period } from '@contract/runs'
-import { toIsoDate } from '../market/days'
+import { counted } from '@contract/wording'
+import { firstFrom, toIsoDate, type Day } from '../market/days'
 import { spanOf } from '../market/split'
-import { performanceOf } from '../portfolio/performance'
-import { firstPriceAfterCutoff, simulate, topByForecast, type TradeTime } from '../portfolio/simulation'
+import { drawdownsOf, monthlyReturns, performanceOf } from '../portfolio/performance'
+import { breakEvenRate, randomValues, simulate, type Plan } from '../portfolio/simulation'
+import { rankingOf, STRATEGIES } from '../portfolio/strategies'
+import { firstPriceAfterCutoff, sessionsOf, type TradeTime } from '../portfolio/tape'
 import type { Store } from '../store/database'
-import { openResults } from './results'
+import { recordLook } from '../store/looks'
+import { marketData, requireDataset } from './market-data'
+import { openResults, type OpenRun } from './results'
 
 const TRADED: Record<TradeTime, string> = {
   'previous-close': 'bought at the very close that the forecast is made from, as in the paper',
   open: 'traded at the open after the forecast',
   close: 'traded at the close after the forecast, since the data lack opening prices'
 }
+/** Random portfolios get this many positions to simulate between them, so that a changed setting redraws at once. */
+const RANDOM = { positions: 700_000, least: 20, most: 200 }
 
-export function backtest(
-  store: Store,
-  { run: name, paper, top, costBps }: BacktestRequest,
-  period: Period = 'test'
-): Backtest {
-  const { run, market, results } = openResults(store, name)
-  const span = spanOf(market.days, run.split[period])
-  const tradeAt = paper ? 'previous-close' : firstPriceAfterCutoff(market, span)
-  const costRate = paper ? 0 : costBps / 10_000
-  const portfolio = simulate(market, span, {
-    choose: topByForecast(results.rise, market.stocks.length, top),
-    tradeAt,
-    costRate
-  })
-  const everything = simulate(market, span, { choose: (tradable) => tradable, tradeAt, costRate: 0 })
-  return {
-    ...performanceOf(portfolio.values),
-    simulated: run.simulated,
-    method: `The top ${top} at equal weights, ${TRADED[tradeAt]}, at ${costRate ? `${costBps} basis points a trade` : 'no cost'}.`,
-    dates: market.days.slice(span.start, span.end).map(toIsoDate),
-    holdings: portfolio.holdings.map((held) => held.map((stock) => market.stocks[stock].ticker)),
-    market: performanceOf(everything.values)
+/** What no setting but the time of trading changes is worked out once for a run. */
+const stageOf = memoize(
+  ({ run, market, results }: OpenRun) =>
+    memoize((period: Period) => {
+      const [span, stocks] = [spanOf(market.days, run.split[period]), market.stocks.length]
+      const rankings = range(span.start, span.end).map((day) =>
+        rankingOf(results.rise.subarray(day * stocks, (day + 1) * stocks))
+      )
+      const tradingAt = memoize((tradeAt: TradeTime) => {
+        const sessions = sessionsOf(market, span, tradeAt)
+        const everything = STRATEGIES.top.of({ top: stocks, swaps: 0 })
+        const unranked = rankingOf(new Float32Array(stocks))
+        return {
+          sessions,
+          marketValues: simulate({
+            sessions,
+            rankings: rankings.map(() => unranked),
+            strategy: everything,
+            costRate: 0
+          }).values
+        }
+      })
+      return { span, rankings, tradingAt, days: market.days.slice(span.start, span.end) }
+    }),
+  { cache: new WeakMap() as unknown as Map<OpenRun, never> }
+)
+
+function planOf(opened: OpenRun, request: BacktestRequest, period: Period) {
+  const { span, rankings, tradingAt, days } = stageOf(opened)(period)
+  const tradeAt = request.paper ? 'previous-close' : firstPriceAfterCutoff(opened.market, span)
+  const { sessions, marketValues } = tradingAt(tradeAt)
+  const basisPoints = request.paper ? 0 : request.costBps + request.slippageBps
+  const plan: Plan = {
+    sessions,
+    rankings,
+    strategy: STRATEGIES[request.strategy].of(request),
+    costRate: basisPoints / 10_000
   }
+  const costs = basisPoints ? `${basisPoints} basis points a trade` : 'no cost'
+  const method = `${STRATEGIES[request.strategy].describe(request)}, ${TRADED[tradeAt]}, at ${costs}.`
+  return { plan, span, days, marketValues, method }
+}
+
+/** From the newest data, so that an index can be imported after the run. It is held from the close before the first day. */
+function indexValues(store: Store, dataset: string, ticker: string, days: Day[]): number[] {
+  const {
+    days: own,
+    price: [price]
+  } = marketData(store, requireDataset(store, dataset)).marketOf([ticker])
+  const first = firstFrom(own, days[0]) - 1
+  if (first < 0 || own[own.length - 1] < days[days.length - 1] - 7)
+    throw new UserError(
+      'short-index',
+      `${ticker} needs prices from before ${toIsoDate(days[0])} to ${toIsoDate(days[days.length - 1])}. Import them.`
+    )
+  return days.map((day) => price[firstFrom(own, day + 1) - 1] / price[first])
+}
+
+function randomBand(plan: Plan, top: number, apv: number): Backtest['random'] {
+  const positions = plan.sessions.length * (4 + Math.min(top, plan.sessions[0].trade.length))
+  const count = clamp(Math.floor(RANDOM.positions / positions), RANDOM.least, RANDOM.most)
+  const portfolios = randomValues(plan, count)
+  const sorted = plan.sessions.map((_, day) => Float64Array.from(portfolios.map((values) => values[day])).sort())
+  const at = (share: number) => sorted.map((values) => values[Math.round(share * (count - 1))])
+  return {
+    count,
+    low: at(0.05),
+    high: at(0.95),
+    beaten: portfolios.filter((values) => values[values.length - 1] < apv - 1e-12).length / count
+  }
+}
+
+export function backtest(store: Store, request: BacktestRequest, period: Period = 'test'): Backtest {
+  const opened = openResults(store, request.run)
+  const { run, market } = opened
+  const { plan, span, days, marketValues, method } = planOf(opened, request, period)
+  const [dates, tickers] = [days.map(toIsoDate), market.stocks.map(({ ticker }) => ticker)]
+  const held: number[][] = dates.map(() => [])
+  const { values, turnover } = simulate(plan, { onClose: (day, account) => (held[day] = account.held) })
+  const compared = request.index ? indexValues(store, run.dataset, request.index, days) : marketValues
+  const [performance, marketMonths, breakEven] = [
+    performanceOf(values),
+    monthlyReturns(dates, compared),
+    breakEvenRate(plan)
+  ]
+  if (period === 'test') recordLook(store, run, STRATEGIES[request.strategy].describe(request))
+
+  const doubted = market.doubted.flatMap((own, stock) =>
+    own
+      .filter((day) => [0, 1].some((back) => held[day - span.start - back]?.includes(stock)))
+      .map((day) => `${tickers[stock]} on ${toIsoDate(market.days[day])}`)
+  )
+  const stuck = held[held.length - 1].filter((stock) => !(plan.sessions[held.length - 1].close[stock] > 0))
+  return {
+    ...performance,
+    simulated: run.simulated,
+    method,
+    dates,
+    holdings: held.map((stocks) => stocks.map((stock) => tickers[stock])),
+    drawdowns: drawdownsOf(values),
+    months: [...monthlyReturns(dates, values)].map(([month, portfolio]) => ({
+      month,
+      portfolio,
+      market: marketMonths.get(month) as number
+    })),
+    turnover,
+    breakEvenBps: breakEven && breakEven * 10_000,
+    market: { ...performanceOf(compared), name: request.index ?? 'Every stock' },
+    random: randomBand(plan, request.top, performance.apv),
+    warnings: [
+      ...(doubted.length
+        ? [
+            `It held ${counted(doubted.length, 'move')} taken for a split and left out: ${doubted.slice(0, 5).join(', ')}. If one was real, keep it in the health check and train again.`
+          ]
+        : []),
+      ...(stuck.length
+        ? [
+            `It ends holding ${stuck.map((stock) => tickers[stock]).join(', ')}, with no price to sell at, and valued at the last one.`
+          ]
+        : [])
+    ]
+  }
+}
+
+/** What was held or traded on one test day, or on all of them. */
+export function positionsOf(store: Store, request: BacktestRequest & { date?: string }): Position[] {
+  const opened = openResults(store, request.run)
+  const { plan, days } = planOf(opened, request, 'test')
+  const [dates, positions, trades] = [days.map(toIsoDate), [] as Position[], new Map<number, number>()]
+  const isAsked = (day: number) => dates[day] === (request.date ?? dates[day])
+  simulate(plan, {
+    onTrade: (day, stock, amount) => isAsked(day) && trades.set(stock, amount),
+    onClose(day, { held, worth, value }) {
+      for (const stock of isAsked(day) ? new Set([...held, ...trades.keys()]) : []) {
+        const [{ ticker }, probability] = [opened.market.stocks[stock], plan.rankings[day].probability[stock]]
+        positions.push({
+          date: dates[day],
+          ticker,
+          weight: worth[stock] / value,
+          traded: trades.get(stock) ?? 0,
+          probability
+        })
+      }
+      trades.clear()
+    }
+  })
+  return positions
 }

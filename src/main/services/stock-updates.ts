@@ -72,7 +72,7 @@ export class StockUpdates {
     } = this
     const id = this.idOf(ticker)
     const stored = toBars(readSeries(store, id, version))
-    const { bars, rescaledBy } = merged(stored, toBars(incoming))
+    const { bars, rescaledBy, doubtful } = merged(stored, toBars(incoming))
     const earlier = this.verdicts.get(id) ?? []
 
     const asked = faultsIn(bars).flatMap(({ fault, day }) => {
@@ -90,6 +90,12 @@ export class StockUpdates {
       notes.add(
         'Stocks whose vendor re-adjusted its history, with the older days rescaled to match',
         `${ticker} × ${fixed(rescaledBy, 4)}`
+      )
+    if (doubtful)
+      notes.add(
+        'Stocks whose one repeated close differs, taken for a correction',
+        ticker,
+        'If the vendor re-adjusted its history, import the whole of it.'
       )
     if (restated) notes.add('Stocks with restated prices, which earlier runs still see as they were', ticker)
     insertPriceLayer(store, id, version, layer)

@@ -1,11 +1,13 @@
 import { SCORE_NAMES } from '@contract/datasets'
+import type { Forecasts, Spread } from '@contract/forecasts'
 import type { LearnedEdge } from '@contract/graphs'
 import type { Statement } from '@contract/priors'
-import type { Forecasts } from '@contract/results'
+import type { Backtest } from '@contract/results'
 import type { NewsQuery } from '@contract/scoring'
 import type { LearnedGraph } from '../discovery/learned-graph'
 import { PRICE_FIELDS, toBars } from '../market/bars'
 import { toIsoDate } from '../market/days'
+import { rankingOf } from '../portfolio/strategies'
 import type { Store } from '../store/database'
 import { float32, type CsvTable } from './csv'
 import { marketData, requireDataset } from './market-data'
@@ -39,14 +41,30 @@ export function newsTable(store: Store, query: NewsQuery, withScores: boolean): 
   }
 }
 
-export function forecastTable({ dates, tickers, probability }: Forecasts): CsvTable {
+export function forecastTable({ dates, tickers, probability }: Forecasts, spread?: Spread): CsvTable {
+  const ranges = spread ? [spread.low, spread.high] : []
   function ranked(date: string, day: number) {
-    const rows = tickers.map(
-      (ticker, stock) => [date, ticker, float32(probability[day * tickers.length + stock])] as [string, string, number]
-    )
-    return rows.filter(([, , rise]) => !Number.isNaN(rise)).sort((a, b) => b[2] - a[2])
+    const own = probability.subarray(day * tickers.length, (day + 1) * tickers.length)
+    return Array.from(rankingOf(own).stocks, (stock) => [
+      date,
+      tickers[stock],
+      ...[own, ...ranges].map((each) => float32(each[stock]))
+    ])
   }
-  return { header: ['date', 'ticker', 'probability'], rows: dates.values().flatMap(ranked) }
+  return {
+    header: ['date', 'ticker', 'probability', ...(spread ? ['low', 'high'] : [])],
+    rows: dates.values().flatMap(ranked)
+  }
+}
+
+export function valueTable({ dates, values, drawdowns, market, random }: Backtest): CsvTable {
+  return {
+    header: ['date', 'value', 'drawdown', 'market', 'random_low', 'random_high'],
+    rows: dates.map((date, day) => [
+      date,
+      ...[values, drawdowns, market.values, random.low, random.high].map((each) => each[day])
+    ])
+  }
 }
 
 /** Every possible edge, best first. */

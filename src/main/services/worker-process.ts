@@ -1,4 +1,4 @@
-import { fork } from 'node:child_process'
+import { fork, type ChildProcess, type ForkOptions } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { UserError, type Failure } from '@contract/errors'
@@ -39,17 +39,31 @@ const ENVIRONMENTS: Partial<Record<TaskName, object>> = {
   estimate: SERIAL_NATIVE_CALLS
 }
 
+export function forkOnNode(entry: string, args: string[], options: ForkOptions = {}): ChildProcess {
+  return fork(modules.resolve(entry), args, {
+    execPath: realNode(),
+    execArgv: [],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    ...options
+  })
+}
+
+export function workerDied(code: number | null, signal: string | null): UserError {
+  const remedy = 'What was saved is kept. Close other programs and try again.'
+  return new UserError(
+    WORKER_DIED,
+    `The work stopped unexpectedly (${signal ?? `exit code ${code}`}), perhaps for lack of memory. ${remedy}`
+  )
+}
+
 /** Runs one task in a process of its own, and settles only once that process is gone. */
 export function runInWorker<Name extends TaskName>(
   order: Order<Name>,
   { signal, onProgress }: { signal?: AbortSignal; onProgress?: (progress: Progress) => void } = {}
 ): Promise<TaskResult<Name>> {
-  const worker = fork(modules.resolve('#worker'), {
-    execPath: realNode(),
-    execArgv: [],
+  const worker = forkOnNode('#worker', [], {
     env: { ...process.env, ...ENVIRONMENTS[order.task] },
-    serialization: 'advanced',
-    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     signal,
     killSignal: 'SIGKILL'
   })
@@ -64,13 +78,7 @@ export function runInWorker<Name extends TaskName>(
     worker.on('close', (code, killedBy) => {
       if (last && 'result' in last) return resolve(last.result as TaskResult<Name>)
       if (last && 'failure' in last) return reject(UserError.from(last.failure))
-      const cause = killedBy ?? `exit code ${code}`
-      reject(
-        new UserError(
-          WORKER_DIED,
-          `The work stopped unexpectedly (${cause}), perhaps for lack of memory. What was saved is kept. Close other programs and try again.`
-        )
-      )
+      reject(workerDied(code, killedBy))
     })
   })
 }

@@ -179,5 +179,30 @@ export const MIGRATIONS: string[] = [
     answers TEXT NOT NULL,
     PRIMARY KEY (dataset_id, signature)
   ) STRICT;
+  `,
+  `
+  ALTER TABLE runs ADD COLUMN walk TEXT NOT NULL DEFAULT 'null';
+  ALTER TABLE runs ADD COLUMN skill TEXT;
+
+  CREATE TABLE test_looks (
+    dataset_id INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    portfolio TEXT NOT NULL,
+    first TEXT NOT NULL,
+    last TEXT NOT NULL,
+    PRIMARY KEY (dataset_id, model, portfolio, first, last)
+  ) STRICT;
+
+  CREATE TABLE journal (
+    id INTEGER PRIMARY KEY,
+    dataset_id INTEGER NOT NULL REFERENCES datasets ON DELETE CASCADE,
+    run_id INTEGER NOT NULL,
+    run TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    last_day INTEGER NOT NULL,
+    tickers TEXT NOT NULL,
+    probability BLOB NOT NULL
+  ) STRICT;
+  CREATE INDEX journal_by_run ON journal (run_id, last_day);
   `
 ]

@@ -11,6 +11,8 @@ export interface StoredRun extends Run {
   scoreRevision: number
   priorVersionId: number | null
   parentId: number | null
+  /** The verdict on its test days, to be shown beside its forecasts. */
+  skill: string | null
 }
 
 export type NewRun = Pick<
@@ -19,6 +21,7 @@ export type NewRun = Pick<
   | 'datasetId'
   | 'dataVersion'
   | 'stocks'
+  | 'walk'
   | 'scorerId'
   | 'scoreRevision'
   | 'priorVersionId'
@@ -31,8 +34,8 @@ export type NewRun = Pick<
   | 'warnings'
 >
 
-type RunRow = Omit<StoredRun, 'settings' | 'split' | 'warnings' | 'stocks' | 'simulated' | 'prior'> &
-  Record<'settings' | 'split' | 'warnings' | 'stocks', string> & {
+type RunRow = Omit<StoredRun, 'settings' | 'split' | 'warnings' | 'stocks' | 'walk' | 'simulated' | 'prior'> &
+  Record<'settings' | 'split' | 'warnings' | 'stocks' | 'walk', string> & {
     simulated: number
     priorName: string | null
     priorVersion: number
@@ -44,7 +47,7 @@ const SELECT = `
     score_revision AS scoreRevision, prior_version_id AS priorVersionId, prior_versions.name AS priorName,
     prior_versions.version AS priorVersion, parent_id AS parentId,
     (SELECT name FROM runs AS parents WHERE parents.id = runs.parent_id) AS parent,
-    preset, settings, seed, engine, split, warnings, stocks, median_step_ms AS medianStepMs,
+    preset, settings, seed, engine, split, warnings, stocks, walk, skill, median_step_ms AS medianStepMs,
     training_seconds AS trainingSeconds,
     CASE WHEN trained THEN 'trained' WHEN jobs.status IN ('queued', 'running') THEN 'training' ELSE 'interrupted' END AS status
   FROM runs JOIN datasets ON datasets.id = runs.dataset_id
@@ -57,6 +60,7 @@ const toRun = ({
   split,
   warnings,
   stocks,
+  walk,
   simulated,
   priorName,
   priorVersion,
@@ -67,6 +71,7 @@ const toRun = ({
   prior: priorName === null ? null : { name: priorName, version: priorVersion },
   settings: JSON.parse(settings) as Settings,
   stocks: JSON.parse(stocks) as string[] | null,
+  walk: JSON.parse(walk) as Run['walk'],
   split: JSON.parse(split) as Split,
   warnings: JSON.parse(warnings) as string[]
 })
@@ -83,14 +88,15 @@ export function findRun({ db }: Store, name: string): StoredRun | undefined {
 export function insertRun({ db }: Store, run: NewRun, members: MemberPlan[]): number {
   const insert = db.prepare(`
     INSERT INTO runs (name, created_at, dataset_id, data_version, scorer_id, score_revision, prior_version_id,
-      parent_id, preset, settings, seed, engine, split, warnings, stocks)
+      parent_id, preset, settings, seed, engine, split, warnings, stocks, walk)
     VALUES (@name, @now, @datasetId, @dataVersion, @scorerId, @scoreRevision, @priorVersionId,
-      @parentId, @preset, @settings, @seed, @engine, @split, @warnings, @stocks)`)
+      @parentId, @preset, @settings, @seed, @engine, @split, @warnings, @stocks, @walk)`)
   const row = {
     ...run,
     now: now(),
     settings: JSON.stringify(run.settings),
     stocks: JSON.stringify(run.stocks),
+    walk: JSON.stringify(run.walk),
     split: JSON.stringify(run.split),
     warnings: JSON.stringify(run.warnings)
   }
@@ -104,10 +110,17 @@ export function assignJob({ db }: Store, runId: number, jobId: number): void {
   db.prepare('UPDATE runs SET job_id = ? WHERE id = ?').run(jobId, runId)
 }
 
-export function markTrained({ db }: Store, runId: number, medianStepMs: number | null, seconds: number): void {
-  db.prepare('UPDATE runs SET trained = 1, median_step_ms = ?, training_seconds = ? WHERE id = ?').run(
+export function markTrained(
+  { db }: Store,
+  runId: number,
+  medianStepMs: number | null,
+  seconds: number,
+  skill: string | null
+): void {
+  db.prepare('UPDATE runs SET trained = 1, median_step_ms = ?, training_seconds = ?, skill = ? WHERE id = ?').run(
     medianStepMs,
     seconds,
+    skill,
     runId
   )
 }

@@ -1,5 +1,5 @@
 import { closeSync, fsyncSync, openSync, readSync, renameSync, writeFileSync } from 'node:fs'
-import { mapValues } from 'es-toolkit'
+import { mapValues, pick } from 'es-toolkit'
 import type { Arrays } from '../training/program'
 import { toBlob } from './database'
 
@@ -33,7 +33,7 @@ export function writeArrays(path: string, { arrays, metadata }: ArrayFile): void
   renameSync(`${path}.partial`, path)
 }
 
-export function readArrays(path: string): ArrayFile {
+export function readArrays(path: string, only?: string[]): ArrayFile {
   const file = openSync(path, 'r')
   function read(position: number, length: number): ArrayBuffer {
     const bytes = new Uint8Array(length)
@@ -44,7 +44,7 @@ export function readArrays(path: string): ArrayFile {
     const length = Number(new DataView(read(0, 8)).getBigUint64(0, true))
     const { __metadata__: metadata, ...entries } = JSON.parse(Buffer.from(read(8, length)).toString()) as Header
     const arrays = mapValues(
-      entries,
+      only ? pick(entries, only) : entries,
       ({ data_offsets: [start, end] }) => new Float32Array(read(8 + length + start, end - start))
     )
     return { arrays, metadata }

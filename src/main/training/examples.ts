@@ -7,7 +7,7 @@ import type { Span } from '../market/split'
 import { fitScale, type Moments } from './scaling'
 
 /** In standard deviations. A value past this is more often a data error than a move. */
-const CLIP = 8
+export const CLIP = 8
 
 /** A scorer's view of one item: five scores, or an embedding. */
 export interface ScoredItem {
@@ -73,14 +73,14 @@ function standardise(
 }
 
 /** Averages the latest items of each stock's day. The embedding layer is linear, so this also averages their embeddings. */
-function pooledNews({ market, news }: Observations, perDay: number): [Feature[], Float32Array] {
+function pooledNews({ market, news }: Observations, perDay: number, width: number): [Feature[], Float32Array] {
   const days = market.days.length
   const indexOf = new Map(market.days.map((day, index) => [day, index]))
   const within = news.filter(({ session }) => indexOf.has(session))
   const cells = Map.groupBy(within, ({ stock, session }) => stock * days + (indexOf.get(session) as number))
   const present = new Float32Array(market.stocks.length * days).map((_, cell) => Number(cells.has(cell)))
 
-  const features = Array.from(news[0].features, (_, column) => () => {
+  const features = Array.from({ length: width }, (_, column) => () => {
     const rows = market.stocks.map(() => new Float64Array(days).fill(NaN))
     for (const [cell, items] of cells) {
       rows[Math.floor(cell / days)][cell % days] = meanBy(items.slice(-perDay), (item) => item.features[column])
@@ -112,13 +112,13 @@ export function buildExamples(observations: Observations, settings: Settings, ba
   const priceFeatures = PRICE_FEATURES[settings.priceFeatures].map(
     (feature) => () => market.stocks.map((_, stock) => feature(market, stock))
   )
-  const hasNews = 'start' in basis ? observations.news.length : basis.news.length
+  const newsWidth = 'start' in basis ? observations.news.at(0)?.features.length : basis.news.length
   return {
     stocks,
     days,
     scaling,
     prices: channel('prices', priceFeatures, moved),
-    news: hasNews ? channel('news', ...pooledNews(observations, settings.newsPerDay)) : undefined,
+    news: newsWidth ? channel('news', ...pooledNews(observations, settings.newsPerDay, newsWidth)) : undefined,
     moves: channel('moves', [() => market.returns], moved),
     rises: flags((move) => move > 0)
   }

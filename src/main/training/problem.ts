@@ -1,20 +1,20 @@
-import { range, uniq } from 'es-toolkit'
+import { range } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { Statement } from '@contract/priors'
 import type { Period, Split } from '@contract/runs'
 import type { Settings } from '@contract/settings'
-import { firstFrom, fromIsoDate, nextWeekday, toIsoDate } from '../market/days'
-import type { Market } from '../market/market'
+import { toIsoDate } from '../market/days'
+import { nextSession } from '../market/holidays'
 import { Random } from '../market/random'
 import { spansOf, type Span } from '../market/split'
-import { graphPrior, type GraphPrior } from '../model/graph-prior'
+import { priorTimeline, type GraphPrior } from '../model/graph-prior'
 import { createModel, type Model } from '../model/model'
 import { trainingLayout, type Layout } from './batches'
 import { buildExamples, rowsIn, type Examples, type Observations } from './examples'
 import type { Arrays, Shapes } from './program'
 import { fitWhitening } from './whitening'
 
-const REFERENCE_DAYS = 512
+export const REFERENCE_DAYS = 512
 
 /** What all the members of a run share. */
 export interface Problem {
@@ -23,9 +23,7 @@ export interface Problem {
   spans: Record<Period, Span>
   layout: Layout
   /** The prior as it stands on a day; the day after the last is allowed. Training uses its own last day's. */
-  priorOn(day: number): GraphPrior
-  /** The later days on which a dated belief takes hold. */
-  priorChanges: number[]
+  priorOn: (day: number) => GraphPrior
   /** [target]: where given, only the edges into the targets marked 1 are trained. */
   movableTargets?: Float32Array
   /** Read by the model beside its parameters, and never trained. */
@@ -38,21 +36,6 @@ function referencePrices({ prices, stocks, days }: Examples, train: Span): Float
   const random = Random.seeded(0)
   const sample = range(REFERENCE_DAYS).map(() => random.pick(cells) * prices.width)
   return Float32Array.from(sample.flatMap((at) => [...prices.values.subarray(at, at + prices.width)]))
-}
-
-function timeline(
-  statements: Statement[],
-  { days, stocks }: Market,
-  train: Span,
-  settings: Settings
-): Pick<Problem, 'priorOn' | 'priorChanges'> {
-  const calendar = [...days, nextWeekday(days[days.length - 1])]
-  const tickers = stocks.map(({ ticker }) => ticker)
-  const firstDays = statements.flatMap(({ from }) => (from ? [firstFrom(calendar, fromIsoDate(from))] : []))
-  return {
-    priorOn: (day) => graphPrior(statements, toIsoDate(calendar[day]), tickers, settings),
-    priorChanges: uniq(firstDays.filter((day) => day >= train.end && day < calendar.length)).sort((a, b) => a - b)
-  }
 }
 
 export function defineProblem(
@@ -73,14 +56,21 @@ export function defineProblem(
     )
   }
   const model = createModel(settings, { stocks, priceWidth: prices.width, newsWidth: examples.news?.width ?? 0 })
-  const priors = timeline(statements, observations.market, spans.train, settings)
+  const { market } = observations
+  const priorAt = priorTimeline(
+    statements,
+    split.train.to,
+    market.stocks.map(({ ticker }) => ticker),
+    settings
+  )
+  const priorOn = (day: number) => priorAt(toIsoDate(market.days[day] ?? nextSession(market)))
 
   const training = (matrix: Float32Array) => rowsIn(matrix, examples, spans.train)
   const { factorCount, ...whitening } = fitWhitening(training(moves.values), training(moves.present))
   const edges = [settings.lags, stocks, stocks]
   const fixed = {
     values: {
-      ...priors.priorOn(spans.train.end - 1),
+      ...priorOn(spans.train.end - 1),
       ...whitening,
       referencePrices: referencePrices(examples, spans.train)
     },
@@ -93,18 +83,5 @@ export function defineProblem(
       referencePrices: [REFERENCE_DAYS, prices.width]
     }
   }
-  return { model, examples, spans, layout: trainingLayout(settings, spans.train), fixed, ...priors }
-}
-
-/** The same fitted model, reading the data as they are now. */
-export function withObservations(
-  problem: Problem,
-  observations: Observations,
-  statements: Statement[],
-  split: Split
-): Problem {
-  const { settings } = problem.model
-  const spans = spansOf(observations.market.days, split)
-  const examples = buildExamples(observations, settings, problem.examples.scaling)
-  return { ...problem, spans, examples, ...timeline(statements, observations.market, spans.train, settings) }
+  return { model, examples, spans, layout: trainingLayout(settings, spans.train), fixed, priorOn }
 }

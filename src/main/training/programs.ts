@@ -62,14 +62,3 @@ export function forecastProgram({ model, fixed }: Problem, layout: Layout): Prog
     }
   }
 }
-
-export function graphProgram({ model, fixed }: Problem): Program {
-  return {
-    inputs: {},
-    state: { ...model.parameters.shapes, ...fixed.shapes },
-    run(_, values) {
-      const { probability, weights } = model.posterior(values)
-      return { outputs: { probability, strength: tf.mul(probability, weights) } }
-    }
-  }
-}

@@ -34,9 +34,9 @@ export function freshCheckpoint(
 }
 
 export interface Observer {
-  onStep(milliseconds: number, epochsDone: number): void
+  onStep?(milliseconds: number, epochsDone: number): void
   /** `checkpoint` copies the state out of the engine, so call it only to save it. */
-  onEpoch(epoch: Omit<Epoch, 'member'>, checkpoint: () => Promise<Checkpoint>): Promise<void>
+  onEpoch(epoch: Omit<Epoch, 'member'>, checkpoint: () => Promise<Checkpoint>): void | Promise<void>
 }
 
 function finite(loss: number, epoch: number): number {
@@ -84,7 +84,7 @@ export async function trainMember(
       finite(outputs.loss[0], epoch + 1)
       misfit += outputs.misfit[0]
       cases += batch.labelled.reduce((count, flag) => count + flag)
-      observer.onStep(performance.now() - began, epochsDone)
+      observer.onStep?.(performance.now() - began, epochsDone)
     }
     return misfit / cases
   }

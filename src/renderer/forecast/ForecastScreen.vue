@@ -2,61 +2,109 @@
 import { NButton, NDatePicker } from 'naive-ui'
 import { computed, ref } from 'vue'
 import type { Run } from '@contract/runs'
-import { between, percent, period } from '@contract/wording'
+import { percent } from '@contract/wording'
 import AnswerView from '../shared/AnswerView.vue'
 import { figure, type Column } from '../shared/columns'
 import DataTable from '../shared/DataTable.vue'
+import ExportMenu from '../shared/ExportMenu.vue'
+import TabBar from '../shared/TabBar.vue'
 import { useActions, useCall } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
+import JournalTab from './JournalTab.vue'
+import WhatIfTab from './WhatIfTab.vue'
+import WhyTab from './WhyTab.vue'
+
+const TABS = ['Why', 'What if', 'Journal'] as const
 
 const { run } = defineProps<{ run: Run }>()
 const [workspace, { exportFile }] = [useWorkspace(), useActions()]
-const day = ref<string | null>(null)
-const request = computed(() => ({ run: run.name, from: day.value ?? undefined, to: day.value ?? undefined }))
+const [day, picked, tab] = [ref<string | null>(null), ref<string>(), ref<(typeof TABS)[number]>('Why')]
+const date = computed(() => day.value ?? undefined)
+const request = computed(() => ({ run: run.name, from: date.value, to: date.value }))
+const revision = computed(
+  () =>
+    `${workspace.dataset?.version} ${workspace.jobs.find(({ kind }) => kind === 'score')?.status} ${workspace.dataset?.scoredNews}`
+)
 const forecasts = useCall(
-  'runs.forecast',
+  'forecasts.list',
   () => request.value,
-  () => workspace.dataset?.version
+  () => revision.value
 )
 const stocks = useCall('datasets.stocks', () => ({ dataset: run.dataset }))
-const evaluation = useCall('runs.evaluate', () => ({ run: run.name }))
+const skill = useCall('runs.skill', () => ({ run: run.name }))
+// The list comes first, and is not kept waiting for the samples.
+const spread = useCall(
+  'forecasts.spread',
+  () => forecasts.value && !forecasts.loading && { run: run.name, date: date.value }
+)
 
 const rows = computed(() => {
   const { tickers = [], probability = [] } = forecasts.value ?? {}
   const facts = new Map(stocks.value?.map((stock) => [stock.ticker, stock]))
   return tickers
-    .map((ticker, index) => ({ ...facts.get(ticker), ticker, probability: probability[index] }))
+    .map((ticker, at) => ({
+      ...facts.get(ticker),
+      ticker,
+      probability: probability[at],
+      low: spread.value?.low[at],
+      high: spread.value?.high[at]
+    }))
     .filter((row) => !Number.isNaN(row.probability))
     .sort((a, b) => b.probability - a.probability)
     .map((row, index) => ({ ...row, rank: index + 1 }))
 })
+const ticker = computed(() => (rows.value.find((row) => row.ticker === picked.value) ?? rows.value.at(0))?.ticker)
+
+const hint = 'Of single seeds on graphs drawn at random, 90% forecast between these two.'
 const COLUMNS: Column<(typeof rows.value)[number]>[] = [
-  { title: 'Rank', value: ({ rank }) => rank, width: 80 },
-  { title: 'Ticker', value: ({ ticker }) => ticker, width: 120 },
+  { title: 'Rank', value: ({ rank }) => rank, width: 58 },
+  { title: 'Ticker', value: ({ ticker }) => ticker, width: 80 },
   { title: 'Company', value: ({ company }) => company },
-  { title: 'Sector', value: ({ sector }) => sector },
-  figure('Chance of a rise', ({ probability }) => probability, percent, {
-    hint: 'f_i in eq. 10, from close to close',
-    width: 160
-  })
+  figure('Rises', ({ probability }) => probability, percent, {
+    hint: 'The chance of a higher close: f_i in eq. 10, calibrated on the validation days',
+    width: 70
+  }),
+  figure('Low', ({ low }) => low, percent, { hint, width: 64 }),
+  figure('High', ({ high }) => high, percent, { hint, width: 70 })
 ]
 </script>
 
 <template>
-  <section class="panel column grow">
+  <section class="panel column" style="flex: none; gap: 4px">
     <div class="row">
       <h2 class="grow">Forecast {{ forecasts.value && `for ${forecasts.value.dates[0]}` }}</h2>
       <NDatePicker v-model:formatted-value="day" placeholder="The next trading day" clearable />
       <NButton :disabled="!forecasts.value" @click="exportFile({ kind: 'forecast', ...request })">Export CSV</NButton>
+      <ExportMenu
+        :choices="{
+          'The model as ONNX': { kind: 'onnx', run: run.name },
+          'The report': { kind: 'report', run: run.name }
+        }"
+        label="More"
+      />
     </div>
-    <p v-if="evaluation.value">
-      <strong>{{ evaluation.value.verdict }}</strong>
-      Accuracy was {{ percent(evaluation.value.test.accuracy) }} (95%:
-      {{ between(evaluation.value.test.accuracyInterval, percent) }}) from {{ period(evaluation.value.test.range) }}.
+    <p>
+      <strong>{{ skill.value }}</strong>
+      <span class="faint">{{ ['', ...(forecasts.value?.notes ?? []), ...run.warnings].join(' ') }}</span>
     </p>
-    <AnswerView v-slot="{ value }" :answer="forecasts">
-      <p class="faint">{{ [...value.notes, ...run.warnings].join(' ') }}</p>
-      <DataTable label="Forecasts" :rows="rows" :columns="COLUMNS" />
-    </AnswerView>
   </section>
+  <AnswerView :answer="forecasts">
+    <div class="split">
+      <div class="panel column" style="width: 43%">
+        <DataTable
+          label="Forecasts"
+          :rows="rows"
+          :columns="COLUMNS"
+          :chosen="(row) => row.ticker === ticker"
+          @pick="picked = $event.ticker"
+        />
+      </div>
+      <section class="panel column grow">
+        <TabBar v-model="tab" :tabs="TABS" />
+        <JournalTab v-if="tab === 'Journal'" :key="revision" :dataset="run.dataset" />
+        <WhyTab v-else-if="ticker && tab === 'Why'" :request="{ run: run.name, ticker, date }" :revision="revision" />
+        <WhatIfTab v-else-if="ticker" :key="`${ticker} ${revision}`" :run="run" :ticker="ticker" />
+      </section>
+    </div>
+  </AnswerView>
 </template>

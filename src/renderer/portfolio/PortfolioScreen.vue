@@ -1,61 +1,59 @@
 <script setup lang="ts">
-import { NButton, NInputNumber } from 'naive-ui'
-import { computed, ref } from 'vue'
-import { portfolioChart } from '@charts/portfolio'
+import { NButton } from 'naive-ui'
+import { computed, ref, shallowRef } from 'vue'
+import { drawdownChart, monthlyChart, portfolioChart } from '@charts/portfolio'
+import type { Backtest, BacktestRequest, Performance } from '@contract/results'
 import type { Run } from '@contract/runs'
-import { between, fixed, percent, period } from '@contract/wording'
+import { between, fixed, percent } from '@contract/wording'
 import AnswerView from '../shared/AnswerView.vue'
 import ChartView from '../shared/ChartView.vue'
 import { figure, type Column } from '../shared/columns'
 import DataTable from '../shared/DataTable.vue'
 import StatFigure from '../shared/StatFigure.vue'
+import TabBar from '../shared/TabBar.vue'
 import { useActions, useCall } from '../shared/use-call'
+import PositionsTab from './PositionsTab.vue'
+import StrategyForm from './StrategyForm.vue'
+
+const TABS = ['Value', 'Drawdown', 'Months', 'Holdings and trades'] as const
 
 const { run } = defineProps<{ run: Run }>()
-const { exportFile } = useActions()
-const [top, costBps] = [ref<number | null>(3), ref<number | null>(10)]
-const realistic = useCall('runs.backtest', () => ({
-  run: run.name,
-  top: top.value ?? undefined,
-  costBps: costBps.value ?? undefined
-}))
-const paper = useCall('runs.backtest', () => ({ run: run.name, top: top.value ?? undefined, paper: true }))
-const chart = computed(() => realistic.value && paper.value && portfolioChart(realistic.value, paper.value))
+const [{ exportFile }, tab] = [useActions(), ref<(typeof TABS)[number]>('Value')]
+const rules = shallowRef<Partial<BacktestRequest>>({ strategy: 'top', top: 3, swaps: 1, costBps: 10, slippageBps: 0 })
+const request = computed(() => ({ ...rules.value, run: run.name }))
+const realistic = useCall('runs.backtest', () => request.value)
+const paper = useCall('runs.backtest', () => ({ ...request.value, paper: true, costBps: 0, slippageBps: 0 }))
+const looks = useCall(
+  'runs.looks',
+  () => realistic.value && { run: run.name },
+  () => realistic.value?.method
+)
+const chart = computed(() => {
+  if (!realistic.value || !paper.value) return undefined
+  return (tab.value === 'Drawdown' ? drawdownChart : tab.value === 'Months' ? monthlyChart : portfolioChart)(
+    realistic.value,
+    paper.value
+  )
+})
 
+const sharpeOf = ({ annualSharpe, annualSharpeInterval }: Performance) =>
+  `Sharpe ${fixed(annualSharpe, 1)} (${between(annualSharpeInterval, (end) => fixed(end, 1))})`
 const figures = computed(() => [
   { label: 'As it could be traded', result: realistic.value, hint: realistic.value?.method },
   { label: "The paper's convention", result: paper.value, hint: paper.value?.method },
-  { label: 'Every stock', result: realistic.value?.market, hint: 'Equal weights each day, at no cost.' }
+  { label: realistic.value?.market.name ?? '', result: realistic.value?.market, hint: 'At no cost.' }
 ])
-const days = computed(() => {
-  const { dates = [], holdings = [], values = [] } = realistic.value ?? {}
-  return dates.map((date, day) => ({
-    date,
-    held: holdings[day].join(', '),
-    change: values[day] / (values[day - 1] ?? 1) - 1
-  }))
-})
-const COLUMNS: Column<(typeof days.value)[number]>[] = [
-  { title: 'Day', value: ({ date }) => date, width: 100 },
-  { title: 'Held', value: ({ held }) => held },
-  figure(
-    'Return',
-    ({ change }) => change,
-    (change) => percent(change, 2),
-    { width: 84 }
-  )
+const MONTHS: Column<Backtest['months'][number]>[] = [
+  { title: 'Month', value: ({ month }) => month },
+  figure('Portfolio', ({ portfolio }) => portfolio, percent),
+  figure('Market', ({ market }) => market, percent)
 ]
 </script>
 
 <template>
   <div class="row">
-    <label class="row"
-      >Stocks held <NInputNumber v-model:value="top" :min="1" :precision="0" style="width: 90px"
-    /></label>
-    <label class="row"
-      >Cost, basis points <NInputNumber v-model:value="costBps" :min="0" :max="1000" style="width: 90px"
-    /></label>
-    <span class="grow faint">Test days, {{ period(run.split.test) }}</span>
+    <StrategyForm v-model="rules" :dataset="run.dataset" />
+    <span class="grow" />
     <NButton @click="exportFile({ kind: 'report', run: run.name })">Save report</NButton>
   </div>
   <AnswerView v-slot="{ value }" :answer="realistic">
@@ -65,22 +63,43 @@ const COLUMNS: Column<(typeof days.value)[number]>[] = [
           <StatFigure
             v-if="result"
             :label="label"
-            :hint="`APV, eq. 17. ${hint}`"
-            :value="`Value ${fixed(result.apv)}`"
-            :detail="`Daily Sharpe ${fixed(result.sharpe, 2)} (95%: ${between(result.sharpeInterval, (end) => fixed(end, 2))})`"
+            :hint="`The final value from a start of 1 (APV, eq. 17), and the yearly Sharpe ratio with its 95% interval; the daily one is ${fixed(result.sharpe)}. ${hint}`"
+            :value="fixed(result.apv)"
+            :detail="sharpeOf(result)"
           />
         </template>
+        <StatFigure
+          label="Random picks beaten"
+          :value="percent(value.random.beaten, 0)"
+          :detail="`Deepest fall ${percent(-value.maxDrawdown)}`"
+          :hint="`Of ${value.random.count} portfolios that trade as often, on the wrong stocks.`"
+        />
+        <StatFigure
+          label="Breaks even at"
+          :value="value.breakEvenBps === null ? 'No cost' : `${fixed(value.breakEvenBps, 1)} bp`"
+          :detail="`Turns over ${percent(value.turnover, 0)} a day`"
+          hint="The cost of a trade at which it would end where it began."
+        />
       </div>
       <p class="faint">
         {{ value.method }} The paper buys at the very close that the forecast is made from, at no cost, which no one can
-        do. {{ run.warnings.join(' ') }}
+        do.
+        {{ [looks.value, ...value.warnings, ...run.warnings].join(' ') }}
       </p>
     </section>
-    <div class="split">
-      <div class="panel column grow"><ChartView v-if="chart" :option="chart" title="Portfolio value" /></div>
-      <div class="panel column" style="width: 370px">
-        <DataTable label="Holdings" :rows="days" :columns="COLUMNS" />
+    <section class="panel column grow">
+      <TabBar v-model="tab" :tabs="TABS" />
+      <PositionsTab v-if="tab === 'Holdings and trades'" :request="request" :result="value" />
+      <div v-else class="split">
+        <ChartView
+          v-if="chart"
+          :key="tab"
+          :option="chart"
+          :title="`Portfolio ${tab.toLowerCase()}`"
+          style="flex: 2.4"
+        />
+        <DataTable v-if="tab === 'Months'" label="Monthly returns" :rows="value.months" :columns="MONTHS" />
       </div>
-    </div>
+    </section>
   </AnswerView>
 </template>

@@ -1,7 +1,9 @@
 <script setup lang="ts" generic="Row extends object">
-import { NCheckbox, NDataTable, type DataTableColumns } from 'naive-ui'
+import { NButton, NCheckbox, NDataTable, type DataTableColumns } from 'naive-ui'
 import { computed, h } from 'vue'
+import { call } from './bridge'
 import type { Column } from './columns'
+import { useActions } from './use-call'
 
 const {
   rows,
@@ -55,6 +57,16 @@ const valueColumns = computed<DataTableColumns<Entry>>(() =>
   }))
 )
 
+const { save } = useActions()
+const saveTable = () =>
+  save(() =>
+    call('files.saveTable', {
+      title: label,
+      header: columns.map(({ title }) => title),
+      rows: rows.map((row) => columns.map(({ value }) => value(row) ?? null))
+    })
+  )
+
 const rowProps = ({ row }: Entry) => ({
   class: { clickable: onPick, chosen: chosen?.(row) },
   tabindex: onPick && 0,
@@ -64,21 +76,44 @@ const rowProps = ({ row }: Entry) => ({
 </script>
 
 <template>
-  <NDataTable
-    class="grow"
-    size="small"
-    table-layout="fixed"
-    flex-height
-    virtual-scroll
-    :min-row-height="29"
-    :bordered="false"
-    :aria-label="label"
-    :data="entries"
-    :columns="ticked ? [tickColumn, ...valueColumns] : valueColumns"
-    :row-props="rowProps"
-  >
-    <template #empty
-      ><span class="faint">{{ empty }}</span></template
+  <div class="column grow table">
+    <NDataTable
+      class="grow"
+      size="small"
+      table-layout="fixed"
+      flex-height
+      virtual-scroll
+      :min-row-height="29"
+      :bordered="false"
+      :aria-label="label"
+      :data="entries"
+      :columns="ticked ? [tickColumn, ...valueColumns] : valueColumns"
+      :row-props="rowProps"
     >
-  </NDataTable>
+      <template #empty
+        ><span class="faint">{{ empty }}</span></template
+      >
+    </NDataTable>
+    <NButton v-if="rows.length" class="save" size="tiny" :aria-label="`Save ${label} as CSV`" @click="saveTable"
+      >CSV</NButton
+    >
+  </div>
 </template>
+
+<style scoped>
+.table {
+  position: relative;
+}
+.save {
+  position: absolute;
+  right: 10px;
+  bottom: 2px;
+  z-index: 3;
+  background: var(--panel);
+  opacity: 0;
+}
+.table:hover .save,
+.save:focus {
+  opacity: 1;
+}
+</style>

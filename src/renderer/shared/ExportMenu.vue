@@ -4,12 +4,14 @@ import type { ExportRequest } from '@contract/exports'
 import { useActions } from './use-call'
 
 /** `choices` is by label. */
-const { choices } = defineProps<{ choices: Record<string, ExportRequest> }>()
+const { choices, label = 'Export' } = defineProps<{ choices: Record<string, ExportRequest>; label?: string }>()
 const { exportFile } = useActions()
-const options = Object.keys(choices).map((label) => ({ label, key: label }))
-const select = (label: string) => exportFile(choices[label])
+const options = Object.keys(choices).map((key) => ({ label: key, key }))
+const select = (key: string) => exportFile(choices[key])
 </script>
 
 <template>
-  <NDropdown trigger="click" :options="options" @select="select"><NButton>Export</NButton></NDropdown>
+  <NDropdown trigger="click" :options="options" @select="select"
+    ><NButton>{{ label }}</NButton></NDropdown
+  >
 </template>

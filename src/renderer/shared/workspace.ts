@@ -7,7 +7,7 @@ import { isActive, type Job } from '@contract/jobs'
 import type { Run } from '@contract/runs'
 import { call, subscribe } from './bridge'
 
-export type Screen = 'Data' | 'News' | 'Prior' | 'Training' | 'Graph' | 'Forecast' | 'Portfolio'
+export type Screen = 'Data' | 'News' | 'Prior' | 'Training' | 'Graph' | 'Evaluation' | 'Forecast' | 'Portfolio'
 
 const POLL_MS = 3000
 

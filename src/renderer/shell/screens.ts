@@ -8,6 +8,7 @@ export const SCREENS: Record<Screen, { component: Component; needs: 'dataset' | 
   Prior: { component: defineAsyncComponent(() => import('../prior/PriorScreen.vue')), needs: 'dataset' },
   Training: { component: defineAsyncComponent(() => import('../training/TrainingScreen.vue')), needs: 'dataset' },
   Graph: { component: defineAsyncComponent(() => import('../graph/GraphScreen.vue')), needs: 'run' },
+  Evaluation: { component: defineAsyncComponent(() => import('../evaluation/EvaluationScreen.vue')), needs: 'run' },
   Forecast: { component: defineAsyncComponent(() => import('../forecast/ForecastScreen.vue')), needs: 'run' },
   Portfolio: { component: defineAsyncComponent(() => import('../portfolio/PortfolioScreen.vue')), needs: 'run' }
 }

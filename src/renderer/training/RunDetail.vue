@@ -1,10 +1,9 @@
 <script setup lang="ts">
 import { NAlert, NButton, useDialog } from 'naive-ui'
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import { accuracyChart, lossChart } from '@charts/training'
 import type { Run } from '@contract/runs'
 import { describeInputs, describeSplit } from '@contract/summaries'
-import { percent } from '@contract/wording'
 import AnswerView from '../shared/AnswerView.vue'
 import { call } from '../shared/bridge'
 import ChartView from '../shared/ChartView.vue'
@@ -14,7 +13,6 @@ import { useWorkspace } from '../shared/workspace'
 
 const { run } = defineProps<{ run: Run }>()
 const [workspace, dialog, { attempt, exportFile }] = [useWorkspace(), useDialog(), useActions()]
-const showTest = ref(false)
 const job = computed(() => workspace.jobs.find(({ kind, subject }) => kind === 'train' && subject === run.name))
 
 const epochs = useCall(
@@ -23,7 +21,6 @@ const epochs = useCall(
   () => [run.status, job.value?.progress?.stage]
 )
 const validation = useCall('runs.validate', () => run.status === 'trained' && { run: run.name })
-const evaluation = useCall('runs.evaluate', () => showTest.value && { run: run.name })
 const charts = computed(() => ({ loss: lossChart(epochs.value ?? []), accuracy: accuracyChart(epochs.value ?? []) }))
 
 const resume = () => attempt(async () => workspace.succeeds(await call('runs.resume', { run: run.name })))
@@ -60,25 +57,15 @@ function remove(): void {
       <ChartView :option="charts.accuracy" title="Accuracy by epoch" />
     </div>
     <AnswerView v-slot="{ value }" :answer="validation">
-      <ScoreFigures title="Validation days" :scores="value" />
-      <div v-if="!showTest" class="row">
+      <ScoreFigures title="Validation days" :scores="value" brief />
+      <div class="row">
         <p class="faint grow">
           The validation days chose the epoch, so they flatter. Look at the test days once you have stopped making
           changes.
         </p>
-        <NButton @click="showTest = true">Score the test days</NButton>
+        <NButton @click="workspace.screen = 'Evaluation'">Score the test days</NButton>
         <NButton type="primary" @click="workspace.screen = 'Graph'">See the graph</NButton>
       </div>
-    </AnswerView>
-    <AnswerView v-slot="{ value }" :answer="evaluation">
-      <ScoreFigures title="Test days" :scores="value.test" />
-      <p>
-        <strong>{{ value.verdict }}</strong>
-        <span v-if="value.testWithoutBand" class="faint">
-          As in the benchmark, moves from −0.5% to +0.55% are left out; with them, test accuracy is
-          {{ percent(value.testWithoutBand.accuracy) }}.</span
-        >
-      </p>
     </AnswerView>
   </section>
 </template>

@@ -29,19 +29,27 @@ const form = reactive({
   prior: null as string | null,
   seed: 1 as number | null,
   epochs: null as number | null,
+  walk: null as string | null,
   validFrom: null as string | null,
   testFrom: null as string | null
 })
 const error = ref<string>()
 const suggestedName = computed(() => freeName('run', workspace.allRuns))
-const usualDates = computed(() => (dataset.benchmark ? "The paper's" : 'Split 80/10/10'))
+const usualDates = computed(() => (dataset.benchmark ? "The paper's" : form.walk ? 'Split 40/10/50' : 'Split 80/10/10'))
+const WALKS = (['growing', 'rolling'] as const).flatMap((window) =>
+  Object.entries({ Monthly: 21, Quarterly: 63, Yearly: 252 }).map(([name, every]) => ({
+    label: `${name}, ${window} window`,
+    value: `${every} ${window}`,
+    walk: { every, window }
+  }))
+)
 const PRESETS = [
   { label: 'Default', value: 'default' },
   { label: "The paper's", value: 'paper' }
 ]
 
 async function start(): Promise<void> {
-  const { name, preset, scorer, prior, seed, epochs, validFrom, testFrom } = form
+  const { name, preset, scorer, prior, seed, epochs, walk, validFrom, testFrom } = form
   error.value = undefined
   try {
     const job = await call('runs.start', {
@@ -54,6 +62,7 @@ async function start(): Promise<void> {
       seed: seed ?? undefined,
       validFrom: validFrom ?? undefined,
       testFrom: testFrom ?? undefined,
+      walk: WALKS.find(({ value }) => value === walk)?.walk,
       settings: epochs ? { epochs } : {}
     })
     ;[workspace.runName, form.name] = [job.subject, '']
@@ -105,6 +114,17 @@ async function start(): Promise<void> {
       <label
         >Test from <NDatePicker v-model:formatted-value="form.testFrom" :placeholder="usualDates" clearable
       /></label>
+      <span title="Retrain through the test period, each time from the last model, and join the forecasts"
+        >Walk forward</span
+      >
+      <NSelect
+        v-model:value="form.walk"
+        aria-label="Walk forward"
+        :options="WALKS"
+        :consistent-menu-width="false"
+        placeholder="No"
+        clearable
+      />
     </div>
     <p v-if="workspace.subset.length" class="faint">
       It uses the {{ workspace.subset.length }} stocks ticked on the Data screen.

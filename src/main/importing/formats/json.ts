@@ -8,7 +8,7 @@ type Json = Record<string, unknown>
 const MAX_DEPTH = 4
 
 const isRecordList = (value: unknown): value is Json[] => Array.isArray(value) && isPlainObject(value[0])
-const isDate = (key: string): boolean => /^\d{4}-\d\d-\d\d/.test(key)
+const isDate = (key: string): boolean => /^\d{4}-\d\d-\d\d|^\d{12,13}$/.test(key)
 
 /** A record's values, and those one level in, under names such as `entities.symbol`. */
 export function flattened(record: Json): Map<string, Cell> {

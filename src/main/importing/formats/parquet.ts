@@ -1,9 +1,20 @@
 import { mapValues, sumBy } from 'es-toolkit'
-import { parquetMetadata, parquetReadObjects } from 'hyparquet'
+import { parquetMetadata, parquetReadObjects, type FileMetaData } from 'hyparquet'
 import { compressors } from 'hyparquet-compressors'
+import { DateTime } from 'luxon'
 import { checkLimit, damaged } from '../limits'
 import { recordSheet } from './json'
 import type { Sheet } from './sheet'
+
+/** By column. The format keeps moments in UTC, and pandas notes the zone whose midnights they are. */
+function zonesOf({ key_value_metadata: notes }: FileMetaData): Map<string, string | undefined> {
+  const { columns = [] } = JSON.parse(notes?.find(({ key }) => key === 'pandas')?.value ?? '{}') as {
+    columns?: { field_name: string; metadata: { timezone?: string } | null }[]
+  }
+  return new Map(
+    columns.map(({ field_name: name, metadata }) => [name, metadata?.timezone?.replace(/^(?=[+-])/, 'UTC')])
+  )
+}
 
 async function read(path: string, file: ArrayBuffer): Promise<Sheet> {
   const metadata = parquetMetadata(file)
@@ -15,11 +26,13 @@ async function read(path: string, file: ArrayBuffer): Promise<Sheet> {
       type?.type === 'TIMESTAMP' && type.isAdjustedToUTC ? name : []
     )
   )
+  const zones = zonesOf(metadata)
   const singles = new Set(metadata.schema.flatMap(({ name, type }) => (type === 'FLOAT' ? name : [])))
   const rows: Record<string, unknown>[] = await parquetReadObjects({ file, metadata, compressors })
   const recordAt = (index: number) =>
     mapValues(rows[index], (value, name) => {
-      if (value instanceof Date && zoned.has(name)) return value.toISOString()
+      if (value instanceof Date && zoned.has(name))
+        return DateTime.fromJSDate(value, { zone: zones.get(name) ?? 'UTC' }).toISO()
       // A float32 41.2 widens to 41.20000076.
       return typeof value === 'number' && singles.has(name) && value % 1 ? Number(value.toPrecision(7)) : value
     })

@@ -3,14 +3,14 @@ import { UserError } from '@contract/errors'
 import type { ExportRequest } from '@contract/exports'
 import type { Store } from '../../store/database'
 import { csvPieces } from '../csv'
-import { forecast } from '../forecasts'
+import { forecast, liveModel } from '../forecasts'
 import { toGraphml } from '../graphml'
 import { openGraph } from '../graphs'
 import { priorContent } from '../priors'
 import { forecastTable, graphTable, newsTable, priceTable, priorTable } from '../tables'
 import type { TaskContext } from './context'
 
-async function contentOf(store: Store, request: ExportRequest): Promise<string | Iterable<string>> {
+async function contentOf(store: Store, request: ExportRequest): Promise<string | Uint8Array | Iterable<string>> {
   switch (request.kind) {
     case 'prices':
       return csvPieces(priceTable(store, request.dataset))
@@ -24,6 +24,8 @@ async function contentOf(store: Store, request: ExportRequest): Promise<string |
       return csvPieces(forecastTable(await forecast(store, request)))
     case 'prior':
       return csvPieces(priorTable(priorContent(store, request).statements))
+    case 'onnx':
+      return (await liveModel()).onnxOf(store, request.run)
     case 'report':
       return (await import('../report')).renderReport(store, request.run)
   }

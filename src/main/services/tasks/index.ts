@@ -9,12 +9,7 @@ export const tasks = {
   score: async () => (await import('./score')).scoreNews,
   estimate: async () => (await import('./score')).estimate,
   trial: async () => (await import('./score')).trial,
-  searchNews: async () => (await import('./surveys')).searchNews,
-  distributions: async () => (await import('./surveys')).distributions,
-  health: async () => (await import('./surveys')).health,
-  coverage: async () => (await import('./surveys')).coverage,
   train: async () => (await import('./train')).train,
-  forecast: async () => (await import('./forecast')).forecastLatest,
   export: async () => (await import('./export')).exportFile
 }
 

@@ -1,8 +1,12 @@
 import { totalmem } from 'node:os'
+import { attempt } from 'es-toolkit'
 import { median } from 'simple-statistics'
 import { UserError } from '@contract/errors'
 import { resultsOf } from '../../discovery/run-results'
 import { cpuEngine } from '../../engine/cpu'
+import { scoreForecasts, verdictOn } from '../../evaluation/scores'
+import { calibratedEnsemble } from '../../forecasting/calibration'
+import { outsideBand } from '../../market/benchmarks'
 import { Random } from '../../market/random'
 import { graphPrior } from '../../model/graph-prior'
 import type { Store } from '../../store/database'
@@ -14,10 +18,12 @@ import { defineProblem, type Problem } from '../../training/problem'
 import { stepProgram } from '../../training/programs'
 import { limitToEdit } from '../../training/retraining'
 import { freshCheckpoint, trainMember, type Observer } from '../../training/trainer'
+import { requireDataset } from '../market-data'
 import { priorOf } from '../priors'
+import { inputsOf } from '../run-inputs'
 import { requireRun } from '../runs'
 import type { TaskContext } from './context'
-import { inputsOf } from './run-inputs'
+import { walkForward } from './walk'
 
 /** The weights, their gradients and Adam's moments, old and new, and the engine's working copies. */
 const BYTES_PER_PARAMETER = 80
@@ -30,8 +36,7 @@ function checkMemory({ model }: Problem): void {
   throw new UserError('too-large', `This model needs ${sizes}. Use the default preset or fewer stocks.`)
 }
 
-function problemOf(store: Store, run: StoredRun): Problem {
-  const { observations, prior } = inputsOf(store, run)
+function problemOf(store: Store, run: StoredRun, { observations, prior }: ReturnType<typeof inputsOf>): Problem {
   const problem = defineProblem(observations, prior, run.split, run.settings)
   if (run.parent === null) return problem
   const tickers = observations.market.stocks.map(({ ticker }) => ticker)
@@ -58,7 +63,8 @@ export async function train(input: { run: string }, context: TaskContext): Promi
   const began = performance.now()
   context.report({ stage: 'Preparing the data', fraction: 0 })
   const run = requireRun(store, input.run)
-  const problem = problemOf(store, run)
+  const inputs = inputsOf(store, run)
+  const problem = problemOf(store, run, inputs)
   checkMemory(problem)
 
   const files = new RunFiles(store, run.id)
@@ -101,9 +107,21 @@ export async function train(input: { run: string }, context: TaskContext): Promi
 
   context.report({ stage: 'Forecasting, and weighing the evidence for each edge', fraction: 1 })
   const trained = members.map(({ member, plan }) => ({ plan, weights: () => files.readWeights(member) }))
-  files.saveResults(await resultsOf(cpuEngine, problem, trained))
+  const seeds = trained.filter(({ plan }) => plan.role === 'seed').map(({ weights }) => weights())
+  await using ensemble = await calibratedEnsemble(cpuEngine, problem, seeds)
+  const results = await resultsOf(cpuEngine, problem, ensemble, trained)
+  const rise = await walkForward(run, inputs, { fit: ensemble.fit, rise: results.rise }, files, context)
+  files.saveResults({ ...results, rise })
+  const band = requireDataset(store, run.dataset, run.dataVersion).benchmark ? outsideBand : undefined
+  const [, tested] = attempt(() => scoreForecasts(inputs.observations.market, rise, run.split.test, band))
   context.commit(() => {
-    markTrained(store, run.id, stepTimes.length ? median(stepTimes) : null, (performance.now() - began) / 1000)
+    markTrained(
+      store,
+      run.id,
+      stepTimes.length ? median(stepTimes) : null,
+      (performance.now() - began) / 1000,
+      tested && verdictOn(tested)
+    )
     return []
   })
 }

@@ -1,0 +1,80 @@
+import type { Market } from '../market/market'
+import type { Span } from '../market/split'
+
+/** What one day adds to every score. Days add up. */
+export type Tally = number[]
+export const [FN, TP, TN, FP, LOSS, REPEATS, FOLLOWS, CORRELATION, RANKED] = [0, 1, 2, 3, 4, 5, 6, 7, 8]
+
+export const countOf = (tally: Tally): number => tally[FN] + tally[TP] + tally[TN] + tally[FP]
+
+/** Eq. 15. */
+export const accuracyOf = (tally: Tally): number => (tally[TP] + tally[TN]) / countOf(tally)
+
+/** Eq. 16; 0 where a margin is empty, as when every forecast is the same. */
+export function mccOf([fn, tp, tn, fp]: Tally): number {
+  return (tp * tn - fp * fn) / (Math.sqrt((tp + fp) * (fn + tp) * (fn + tn) * (fp + tn)) || 1)
+}
+
+export const logLossOf = (tally: Tally): number => tally[LOSS] / countOf(tally)
+
+/** One forecast and what came of it. */
+export interface Outcome {
+  stock: number
+  probability: number
+  move: number
+  /** The stock's return the session before; NaN if it had none. */
+  last: number
+}
+
+/** For each day of the span, the moves that `counts` accepts. `rise` is [day, stock]. */
+export function outcomesOf(
+  market: Market,
+  rise: Float32Array,
+  { start, end }: Span,
+  counts?: (move: number) => boolean
+): Outcome[][] {
+  const stocks = market.stocks.length
+  return Array.from({ length: end - start }, (_, offset) => {
+    const [day, outcomes] = [start + offset, [] as Outcome[]]
+    for (let stock = 0; stock < stocks; stock++) {
+      const [move, probability] = [market.returns[stock][day], rise[day * stocks + stock]]
+      if (Number.isNaN(move) || Number.isNaN(probability) || counts?.(move) === false) continue
+      outcomes.push({ stock, probability, move, last: market.returns[stock][market.previous[stock][day]] })
+    }
+    return outcomes
+  })
+}
+
+/** From the middle rank. Ties share the mean of theirs. */
+function centredRanks(values: number[]): number[] {
+  const sorted = Float64Array.from(values).sort()
+  const ranks = new Map<number, number>()
+  for (let first = 0, next; first < sorted.length; first = next) {
+    for (next = first + 1; sorted[next] === sorted[first];) next++
+    ranks.set(sorted[first], (first + next - sorted.length) / 2)
+  }
+  return values.map((value) => ranks.get(value) as number)
+}
+
+/** Spearman's correlation of forecasts and returns; NaN where either does not vary. */
+function rankCorrelation(outcomes: Outcome[]): number {
+  const [x, y] = (['probability', 'move'] as const).map((figure) =>
+    centredRanks(outcomes.map((outcome) => outcome[figure]))
+  )
+  const dot = (a: number[], b: number[]) => a.reduce((sum, value, at) => sum + value * b[at], 0)
+  return dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y))
+}
+
+export function tallyOf(outcomes: Outcome[]): Tally {
+  const tally = new Array<number>(RANKED + 1).fill(0)
+  for (const { probability, move, last } of outcomes) {
+    tally[(move > 0 ? FN : TN) + Number(probability > 0.5)]++
+    tally[LOSS] -= Math.log(Math.max(1e-7, move > 0 ? probability : 1 - probability))
+    if (Number.isNaN(last)) continue
+    tally[FOLLOWS]++
+    tally[REPEATS] += Number(last > 0 === move > 0)
+  }
+  const correlation = outcomes.length < 3 ? NaN : rankCorrelation(outcomes)
+  if (!Number.isNaN(correlation)) [tally[CORRELATION], tally[RANKED]] = [correlation, 1]
+  return tally
+}

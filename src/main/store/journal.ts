@@ -1,0 +1,53 @@
+import type { Day } from '../market/days'
+import { bytesOf, now, toBlob, type Store } from './database'
+import type { StoredRun } from './runs'
+
+export interface FrozenForecast {
+  runId: number
+  run: string
+  madeAt: string
+  lastDay: Day
+  tickers: string[]
+  probability: Float32Array
+}
+
+/** Entries are never changed, and outlive their run. The same forecast again adds none. */
+export function freezeForecast(
+  { db }: Store,
+  run: StoredRun,
+  lastDay: Day,
+  tickers: string[],
+  probability: Float32Array
+): void {
+  const last = db
+    .prepare<[number, number], Buffer>(
+      'SELECT probability FROM journal WHERE run_id = ? AND last_day = ? ORDER BY id DESC'
+    )
+    .pluck()
+    .get(run.id, lastDay)
+  if (last?.equals(toBlob(probability))) return
+  db.prepare('INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)').run(
+    run.datasetId,
+    run.id,
+    run.name,
+    now(),
+    lastDay,
+    JSON.stringify(tickers),
+    toBlob(probability)
+  )
+}
+
+/** Newest first. */
+export function readJournal({ db }: Store, datasetId: number): FrozenForecast[] {
+  const query = db.prepare<
+    [number],
+    Omit<FrozenForecast, 'tickers' | 'probability'> & { tickers: string; probability: Buffer }
+  >(`
+    SELECT run_id AS runId, run, made_at AS madeAt, last_day AS lastDay, tickers, probability FROM journal
+    WHERE dataset_id = ? ORDER BY id DESC`)
+  return query.all(datasetId).map((row) => ({
+    ...row,
+    tickers: JSON.parse(row.tickers) as string[],
+    probability: new Float32Array(bytesOf(row.probability))
+  }))
+}
