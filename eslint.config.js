@@ -7,7 +7,16 @@ import typescript from 'typescript-eslint'
 
 const ENTRY_POINTS = ['desktop', 'cli', 'workers']
 const INFRASTRUCTURE = ['store', 'importing', 'scoring', 'engine']
-const MATHEMATICS = ['market', 'model', 'training', 'discovery', 'forecasting', 'evaluation', 'portfolio']
+const MATHEMATICS = [
+  'market',
+  'model',
+  'training',
+  'discovery',
+  'forecasting',
+  'evaluation',
+  'portfolio',
+  'experiments'
+]
 
 const inFolders = (names) => ({
   regex: `^(\\.\\./)+(${names.join('|')})/`,

@@ -6,7 +6,7 @@ import { Random } from '../../src/main/market/random'
 import { adamInputs, startingMoments } from '../../src/main/training/adam'
 import { buildBatch } from '../../src/main/training/batches'
 import { sizeOf } from '../../src/main/training/program'
-import { forecastProgram, gradientProgram, graphProgram, stepProgram } from '../../src/main/training/programs'
+import { forecastProgram, gradientProgram, stepProgram } from '../../src/main/training/programs'
 import { expectClose, onEngine, onTfjs } from '../support/engines'
 import { smallProblem, stated } from '../support/markets'
 
@@ -148,7 +148,10 @@ describe.each(['default', 'paper'])('the %s preset', (preset) => {
         return { outputs: { sample: problem.model.posterior(state).sample(graphNoise), slope } }
       }
     }
-    const { probability } = await onEngine(graphProgram(problem), values)
+    const { probability } = await onEngine(
+      { ...program, run: (_, state) => ({ outputs: { probability: problem.model.posterior(state).probability } }) },
+      values
+    )
     const { sample, slope } = await onEngine(program, values)
     expect([...sample]).toEqual(Array.from(probability, (sigma, edge) => Number(values.graphNoise[edge] > 1 - sigma)))
     const logit = (p) => Math.log(p / (1 - p))

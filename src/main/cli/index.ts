@@ -3,6 +3,7 @@ import { toFailure } from '@contract/errors'
 import { version } from '../../../package.json'
 import { addDataCommands } from './data-commands'
 import { addDemoCommand } from './demo-command'
+import { addExperimentCommands } from './experiment-commands'
 import { addForecastCommands } from './forecast-commands'
 import { addGraphCommands } from './graph-commands'
 import { flagOf } from './options'
@@ -27,7 +28,8 @@ for (const addCommands of [
   addForecastCommands,
   addResultCommands,
   addGraphCommands,
-  addPriorCommands
+  addPriorCommands,
+  addExperimentCommands
 ])
   addCommands(program)
 

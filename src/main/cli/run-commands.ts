@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { Job } from '@contract/jobs'
-import { run as runSchema, trainRequest } from '@contract/runs'
+import { run as runSchema, runEdit, trainRequest } from '@contract/runs'
 import { preset } from '@contract/settings'
 import { describeRun, describeSplit } from '@contract/summaries'
-import { deleteRun, requireRun, resumeTraining, startTraining } from '../services/runs'
+import { deleteRun, editRun, requireRun, resumeTraining, startTraining } from '../services/runs'
 import { listRuns } from '../store/runs'
 import { toNumber } from './options'
 import { Session } from './session'
@@ -74,6 +74,18 @@ export function addRunCommands(program: Command): void {
       const session = new Session(command)
       const runs = runSchema.array().parse(listRuns(session.workspace))
       session.summary(runs, runs.length ? runs.map(describeRun) : ['No runs yet. Try `train` or `demo`.'])
+    })
+
+  program
+    .command('edit <run>')
+    .description('rename a run, or write a note on it')
+    .option('--name <name>')
+    .option('--note <text>')
+    .action((run: string, options: object, command: Command) => {
+      const [session, edit] = [new Session(command), runEdit.parse({ ...options, run })]
+      editRun(session.workspace, edit)
+      const edited = runSchema.parse(requireRun(session.workspace, edit.name ?? run))
+      session.summary(edited, [describeRun(edited)])
     })
 
   program

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { coverage, dataset, priceHistory, stockCoverage } from './datasets'
 import type { Failure } from './errors'
+import { experiment, experimentRequest, experimentResults } from './experiments'
 import { exportRequest } from './exports'
 import {
   dayRequest,
@@ -28,7 +29,7 @@ import { downloadRequest, importRequest, preview, previewRequest } from './impor
 import { job, type Job } from './jobs'
 import { priorContent, priorEdit, priorName, priorVersion } from './priors'
 import { backtest, backtestRequest, breakdown, evaluation, position, scores } from './results'
-import { epoch, retrainRequest, run, split, trainRequest } from './runs'
+import { epoch, retrainRequest, run, runEdit, split, trainRequest } from './runs'
 import {
   catalogueModel,
   correction,
@@ -111,6 +112,7 @@ export const calls = {
   'runs.start': call(trainRequest, job),
   'runs.retrain': call(retrainRequest, job),
   'runs.resume': call(ofRun, job),
+  'runs.edit': call(runEdit, done),
   'runs.delete': call(ofRun, done),
   'runs.epochs': call(ofRun, z.array(epoch)),
   'runs.validate': call(ofRun, scores),
@@ -126,6 +128,15 @@ export const calls = {
   'forecasts.explain': call(explainRequest, explanation),
   'forecasts.whatIf': call(whatIfRequest, whatIf),
   'forecasts.journal': call(ofDataset, z.array(journalEntry)),
+
+  'experiments.list': call(
+    z.object({}),
+    z.object({ started: z.array(experiment), shipped: z.array(experiment.pick({ name: true, title: true })) })
+  ),
+  'experiments.start': call(experimentRequest, job),
+  'experiments.resume': call(z.object({ name }), job),
+  'experiments.results': call(z.object({ name }), experimentResults),
+  'experiments.delete': call(z.object({ name }), done),
 
   'graphs.overview': call(graphRequest, graphOverview),
   'graphs.matrix': call(graphRequest.extend({ lag: id.nullable() }), strengthMatrix),

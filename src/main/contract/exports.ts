@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { tableFormat } from './experiments'
 import { forecastRequest } from './forecasts'
 import { graphRequest } from './graphs'
 import { priorName } from './priors'
@@ -9,6 +10,7 @@ export const exportRequest = z.discriminatedUnion('kind', [
   graphRequest.extend({ kind: z.enum(['graph', 'graphml']) }),
   forecastRequest.extend({ kind: z.literal('forecast') }),
   priorName.extend({ kind: z.literal('prior') }),
+  z.object({ kind: tableFormat, experiment: name }),
   z.object({ kind: z.enum(['report', 'onnx']), run: name })
 ])
 export type ExportRequest = z.infer<typeof exportRequest>

@@ -35,6 +35,9 @@ export type TrainRequest = z.infer<typeof trainRequest>
 export const retrainRequest = z.object({ from: name, run: name, prior: name })
 export type RetrainRequest = z.infer<typeof retrainRequest>
 
+export const runEdit = z.object({ run: name, name: name.optional(), note: z.string().max(10_000).optional() })
+export type RunEdit = z.infer<typeof runEdit>
+
 export const period = z.enum(['train', 'valid', 'test'])
 export type Period = z.infer<typeof period>
 
@@ -44,6 +47,7 @@ export type Split = z.infer<typeof split>
 export const run = z.object({
   id,
   name,
+  note: z.string(),
   status: z.enum(['training', 'interrupted', 'trained']),
   createdAt: z.string(),
   dataset: name,

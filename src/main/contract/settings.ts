@@ -4,13 +4,21 @@ const count = z.int().positive()
 const weight = z.number().nonnegative()
 const rate = z.number().positive()
 
+export const baselineName = z.enum(['logistic', 'lstm', 'alstm', 'adv-alstm', 'dtml'])
+
 /** Everything that shapes a model and its training. A preset is one value of this. */
 export const settings = z.strictObject({
+  /** CausalStock, or one of the baselines, which only experiments run. */
+  architecture: z.enum(['causal', ...baselineName.options]),
   /** L: how many trading days back a stock can lead another. */
   lags: count.max(20),
-  priceFeatures: z.enum(['same-day', 'six', 'eleven']),
+  priceFeatures: z.enum(['same-day', 'context', 'six', 'eleven']),
+  /** Price features and returns are divided by the stock's recent volatility. */
+  volatilityScaling: z.boolean(),
   /** The latest items of a stock's day that are pooled. */
   newsPerDay: count,
+  /** In a day's mean, `relevance` weighs each item by its correlation and importance scores. */
+  newsWeighting: z.enum(['equal', 'relevance']),
 
   priceEmbedding: count,
   newsEmbedding: count,
@@ -25,6 +33,14 @@ export const settings = z.strictObject({
   fitReturns: z.boolean(),
   /** A stock's own news reaches its forecast whatever the graph says. */
   ownNews: z.boolean(),
+  /** A stock's own price features also reach its forecast along a straight line that all stocks share. */
+  ownPrices: z.boolean(),
+  /** Without discovery, the graph is fixed: each stock's edges to itself, or every edge. */
+  graph: z.enum(['learned', 'own', 'full']),
+  /** Whether an edge's absence has a likelihood V of its own, beside U. */
+  linkAbsence: z.boolean(),
+  /** What h_u and h_v see besides the edge: nothing, the lag before, or that and the other edges of its lag. */
+  edgeContext: z.enum(['none', 'lag', 'variable']),
   /** Layers of h_u and h_v. */
   lagLayers: count,
   /** h_u and h_v start as the identity, and U, V and Ĝ at zero, in place of Xavier's values. */
@@ -57,6 +73,8 @@ export const settings = z.strictObject({
   epochs: count,
   /** Epochs without a better validation loss before training stops. */
   patience: count,
+  /** `cautious` takes one standard error off the slope that the validation days give. */
+  calibration: z.enum(['none', 'slope', 'cautious']),
   /** Models trained from different seeds, whose forecasts and graphs are averaged. */
   seeds: count.max(100),
   /** Models trained on sources shifted in time, to show what chance alone finds. */

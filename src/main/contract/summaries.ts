@@ -16,7 +16,7 @@ export function describeDataset({ name, simulated, version, stocks, days, range,
   return `${name}${simulated ? ' (simulated)' : ''}, version ${version}: ${counted(stocks, 'stock')}, ${counted(days, 'day')} (${period(range)}), ${headlines}`
 }
 
-export const describeRun = (run: Run): string => `${run.name}: ${describeInputs(run)}`
+export const describeRun = (run: Run): string => `${run.name}: ${describeInputs(run)}${run.note && `. ${run.note}`}`
 
 export function describeInputs(run: Run): string {
   const inputs = run.scorer ? `prices and news (${run.scorer})` : 'prices only'

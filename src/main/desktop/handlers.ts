@@ -1,18 +1,27 @@
 import { writeFile } from 'node:fs/promises'
 import type { Handlers } from '@contract/calls'
 import type { ExportRequest } from '@contract/exports'
+import { shippedExperiments } from '../experiments/shipped'
 import { csvPieces } from '../services/csv'
+import { deleteExperiment, resumeExperiment, startExperiment } from '../services/experiments'
 import { exportTo } from '../services/exports'
 import { importPrior, priorContent, priorHistory, priorsOf, savePrior } from '../services/priors'
 import type { QueryName } from '../services/queries'
-import { deleteRun, resumeTraining, startRetraining, startTraining } from '../services/runs'
+import { deleteRun, editRun, resumeTraining, startRetraining, startTraining } from '../services/runs'
 import type { Workspace } from '../services/workspace'
+import { listExperiments } from '../store/experiments'
 import { findRun, listEpochs, listRuns } from '../store/runs'
 import { createDataHandlers } from './data-handlers'
 import type { FileDialogs } from './dialogs'
 import { createNewsHandlers } from './news-handlers'
 
-const EXTENSIONS: Partial<Record<ExportRequest['kind'], string>> = { graphml: 'graphml', report: 'html', onnx: 'onnx' }
+const EXTENSIONS: Partial<Record<ExportRequest['kind'], string>> = {
+  graphml: 'graphml',
+  report: 'html',
+  onnx: 'onnx',
+  markdown: 'md',
+  latex: 'tex'
+}
 
 export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Omit<Handlers, QueryName> {
   return {
@@ -20,7 +29,14 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Omit
     ...createNewsHandlers(workspace, dialogs),
     'files.choose': (kind) => dialogs.choose(kind),
     'files.export': (request) => {
-      const subject = 'run' in request ? request.run : 'prior' in request ? request.prior : request.dataset
+      const subject =
+        'run' in request
+          ? request.run
+          : 'prior' in request
+            ? request.prior
+            : 'dataset' in request
+              ? request.dataset
+              : request.experiment
       return dialogs.save(`${subject} ${request.kind}`, EXTENSIONS[request.kind] ?? 'csv', (path) =>
         exportTo(workspace, request, path)
       )
@@ -40,6 +56,15 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Omit
       return importPrior(workspace, request)
     },
 
+    'experiments.list': () => ({ started: listExperiments(workspace), shipped: shippedExperiments() }),
+    'experiments.start': (request) => {
+      if (!shippedExperiments().some(({ name }) => name === request.file)) dialogs.requireChosen([request.file])
+      return startExperiment(workspace, request)
+    },
+    'experiments.resume': ({ name }) => resumeExperiment(workspace, name),
+    'experiments.delete': ({ name }) => deleteExperiment(workspace, name),
+
+    'runs.edit': (edit) => editRun(workspace, edit),
     'runs.list': () => listRuns(workspace),
     'runs.start': (request) => startTraining(workspace, request),
     'runs.retrain': (request) => startRetraining(workspace, request),

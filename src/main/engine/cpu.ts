@@ -8,12 +8,12 @@ import { record } from './recorder'
 /** For a graph that computes fewer values than this, waking threads costs more than they save. */
 const WORTH_THREADS = 5e7
 
-async function compile(program: Program): Promise<Executable> {
+async function compile(program: Program, threads: number): Promise<Executable> {
   const { InferenceSession, Tensor } = await loadOnnxRuntime()
   const graph = record(program)
   const values = sumBy(graph.nodes, ({ shape }) => sizeOf(shape))
   const session = await InferenceSession.create(toOnnx(graph), {
-    intraOpNumThreads: values < WORTH_THREADS ? 1 : availableParallelism(),
+    intraOpNumThreads: values < WORTH_THREADS ? 1 : threads,
     // Idle threads would otherwise spin between runs, on the cores that the next batch is being built on.
     extra: { session: { force_spinning_stop: '1' } },
     logSeverityLevel: 3
@@ -42,4 +42,8 @@ async function compile(program: Program): Promise<Executable> {
   }
 }
 
-export const cpuEngine: Engine = { name: 'cpu', compile }
+export const cpuEngineWith = (threads: number): Engine => ({
+  name: 'cpu',
+  compile: (program) => compile(program, threads)
+})
+export const cpuEngine = cpuEngineWith(availableParallelism())

@@ -1,4 +1,4 @@
-import { clamp } from 'es-toolkit'
+import { clamp, sum, sumBy } from 'es-toolkit'
 import { sigmoid } from '../discovery/edge-odds'
 import type { Span } from '../market/split'
 import type { Examples } from '../training/examples'
@@ -14,26 +14,41 @@ const NEWTON_STEPS = 12
  * The a for which sigmoid(a · logit) best fits the span's moves. It has no intercept: a few months' share of rises says
  * little about the next. `logits` is [day, stock] over the span.
  */
-export function fitSlope(logits: Float32Array, { stocks, days, moves, rises }: Examples, { start }: Span): number {
-  let slope = LEAST
+export function fitSlope(
+  logits: Float32Array,
+  { stocks, days, moves, rises }: Examples,
+  { start, end }: Span,
+  cautious: boolean
+): number {
+  let [slope, error] = [LEAST, 0]
   for (let step = 0; step < NEWTON_STEPS; step++) {
-    let [gradient, curvature] = [0, 1e-9]
+    const gradients = new Array<number>(end - start).fill(0)
+    let curvature = 1e-9
     logits.forEach((logit, at) => {
-      const cell = (at % stocks) * days + start + Math.floor(at / stocks)
+      const day = Math.floor(at / stocks)
+      const cell = (at % stocks) * days + start + day
       if (Number.isNaN(logit) || !moves.present[cell]) return
       const probability = sigmoid(slope * logit)
-      gradient += (rises[cell] - probability) * logit
+      gradients[day] += (rises[cell] - probability) * logit
       curvature += probability * (1 - probability) * logit ** 2
     })
-    slope = clamp(slope + gradient / curvature, LEAST, MOST)
+    slope = clamp(slope + sum(gradients) / curvature, LEAST, MOST)
+    // From whole days, since stocks move together.
+    error = Math.sqrt(sumBy(gradients, (gradient) => gradient ** 2)) / curvature
   }
-  return slope
+  return cautious ? Math.max(LEAST, slope - error) : slope
 }
 
 /** The trained seeds, calibrated on the validation days. */
 export async function calibratedEnsemble(engine: Engine, problem: Problem, members: Arrays[]): Promise<Ensemble> {
   const ensemble = new Ensemble(engine, problem.model, fitOf(problem, members))
-  const { valid } = problem.spans
-  ensemble.fit.slope = fitSlope(await ensemble.logits(problem, valid), problem.examples, valid)
+  const [{ valid }, { calibration }] = [problem.spans, problem.model.settings]
+  if (calibration !== 'none')
+    ensemble.fit.slope = fitSlope(
+      await ensemble.logits(problem, valid),
+      problem.examples,
+      valid,
+      calibration === 'cautious'
+    )
   return ensemble
 }

@@ -1,7 +1,7 @@
 import { range, sum, sumBy } from 'es-toolkit'
 import type { Explanation, Reason } from '@contract/forecasts'
 import { toIsoDate } from '../market/days'
-import type { Observations, ScoredItem } from '../training/examples'
+import { sharesOf, type Observations, type ScoredItem } from '../training/examples'
 import { attribute } from './attribution'
 import type { Ensemble, History } from './ensemble'
 
@@ -15,7 +15,8 @@ export async function explain(
   target: number
 ): Promise<Omit<Explanation, 'date'> | undefined> {
   const { market, examples } = evidence
-  const { lags, newsPerDay } = ensemble.model.settings
+  const { settings } = ensemble.model
+  const { lags } = settings
   const logit = (await ensemble.logits(evidence, { start: day, end: day + 1 }))[target]
   if (Number.isNaN(logit)) return
   const { base, prices, news, newsSlopes } = await attribute(ensemble, evidence, day, target)
@@ -29,7 +30,7 @@ export async function explain(
       const [at, cell] = [day - lag, stock * lags + lags - lag]
       const shared = { source, lag, date: toIsoDate(market.days[at]) }
       const move = market.returns[stock][at]
-      const items = stories.get(`${stock} ${market.days[at]}`)?.slice(-newsPerDay) ?? []
+      const items = sharesOf(stories.get(`${stock} ${market.days[at]}`) ?? [], settings)
       // A day's news enters as a mean, so each headline has an exact share of what the features add.
       const ofItem = ({ features }: ScoredItem) =>
         sum(
@@ -44,10 +45,10 @@ export async function explain(
         ...(Number.isFinite(move)
           ? [{ ...shared, kind: 'price' as const, effect: prices[cell], move, headline: null }]
           : []),
-        ...items.map((item) => ({
+        ...items.map(({ item, share }) => ({
           ...shared,
           kind: 'news' as const,
-          effect: ((news?.[cell] ?? 0) + ofItem(item)) / items.length,
+          effect: ((news?.[cell] ?? 0) + ofItem(item)) * share,
           move: null,
           headline: item.headline
         }))

@@ -1,4 +1,5 @@
-import { mapValues } from 'es-toolkit'
+import { mapValues, meanBy } from 'es-toolkit'
+import type { Stock } from '@contract/datasets'
 import type { Settings } from '@contract/settings'
 import { changes, type Market } from './market'
 
@@ -28,6 +29,44 @@ const meanOverLatest =
     })
   }
 
+/** The mean return of the stocks that have one that day and share the stock's group. */
+function groupReturn(groupOf: (stock: Stock) => unknown): Feature {
+  const known = new WeakMap<Market, Map<unknown, Float64Array>>()
+  return (market, stock) => {
+    const [means, group] = [known.get(market) ?? new Map<unknown, Float64Array>(), groupOf(market.stocks[stock])]
+    if (!means.has(group)) {
+      const rows = market.returns.filter((_, other) => groupOf(market.stocks[other]) === group)
+      const meanOn = (day: number) =>
+        meanBy(
+          rows.filter((row) => !Number.isNaN(row[day])),
+          (row) => row[day]
+        )
+      known.set(
+        market,
+        means.set(
+          group,
+          rows[0].map((_, day) => meanOn(day))
+        )
+      )
+    }
+    return means.get(group) as Float64Array
+  }
+}
+
+/** RiskMetrics' daily decay. */
+const DECAY = 0.94
+const MIN_MOVES = 5
+
+/** For each day, the root of the decayed mean of the squared returns before it. */
+export function recentVolatility(returns: Float64Array): Float64Array {
+  let [squares, weight, count] = [0, 0, 0]
+  return returns.map((move) => {
+    const volatility = count < MIN_MOVES ? NaN : Math.sqrt(squares / weight) || NaN
+    if (!Number.isNaN(move)) [squares, weight, count] = [DECAY * squares + move ** 2, DECAY * weight + 1, count + 1]
+    return volatility
+  })
+}
+
 const FEATURES = {
   open_over_close: overClose('open'),
   high_over_close: overClose('high'),
@@ -35,6 +74,8 @@ const FEATURES = {
   close_return: closeReturn,
   adjusted_return: adjustedReturn,
   log_volume_change: volumeChange,
+  market_return: groupReturn(() => 0),
+  sector_return: groupReturn(({ sector }) => sector),
   ...Object.fromEntries([5, 10, 15, 20, 25, 30].map((count) => [`mean_${count}_over_latest`, meanOverLatest(count)]))
 } as Record<string, Feature>
 
@@ -42,10 +83,16 @@ const CANDLE = ['open_over_close', 'high_over_close', 'low_over_close']
 
 export const FEATURE_NAMES: Record<Settings['priceFeatures'], string[]> = {
   'same-day': [...CANDLE, 'adjusted_return'],
+  context: [...CANDLE, 'adjusted_return', 'market_return', 'sector_return'],
   /** Section 4.2's six inputs, freed of the price's scale. */
   six: [...CANDLE, 'close_return', 'adjusted_return', 'log_volume_change'],
   /** The features that Feng et al. published with KDD17, in their order. */
-  eleven: Object.keys(FEATURES).filter((name) => name !== 'log_volume_change')
+  eleven: [
+    ...CANDLE,
+    'close_return',
+    'adjusted_return',
+    ...Object.keys(FEATURES).filter((name) => name.startsWith('mean_'))
+  ]
 }
 
 export const PRICE_FEATURES = mapValues(FEATURE_NAMES, (names) => names.map((name) => FEATURES[name]))

@@ -18,6 +18,8 @@ export interface Sizes {
 export interface Prediction {
   /** [target, day]: the log odds of a rise. */
   logit: tf.Tensor
+  /** Added to the misfit in training only. */
+  trainingLoss?: tf.Tensor
   /** Only where `fitReturns` is set. */
   returns?: {
     /** [source, stretch, day of history, 1]: see `sourceSignal`. */
@@ -75,6 +77,14 @@ export function causalModel(parameters: Parameters, settings: Settings, { stocks
 
   const ell = encoder('prices', priceWidth, settings.priceEmbedding)
   const encodePrices = fitReturns ? sourceSignal(parameters, settings, stocks, ell) : ell
+  const ownLine =
+    settings.ownPrices &&
+    parameters.declare('prices.own', {
+      shape: [lags, 1, 1, priceWidth],
+      start: 0,
+      rate,
+      precision: settings.weightPrecision
+    })
   const gatherNews = newsWidth ? newsBranch() : undefined
   const zeta = head(fitReturns ? 1 : encoding * (gatherNews ? 2 : 1))
 
@@ -82,7 +92,9 @@ export function causalModel(parameters: Parameters, settings: Settings, { stocks
   return (values: Tensors, batch: Tensors, edges: tf.Tensor): Prediction => {
     const days = batch.labelled.shape[1] as number
     const perDay = (sums: tf.Tensor) => tf.reshape(sums, [stocks, days, -1])
-    const logitOf = (state: tf.Tensor) => tf.reshape(zeta(values, state), [stocks, days])
+    const ownPast = () => tf.reshape(lagged(tf.mul(batch.prices, batch.hasPrices), lags), [lags, stocks, days, -1])
+    const direct = ownLine ? tf.sum(tf.mul(ownPast(), ownLine(values)), [0, 3]) : 0
+    const logitOf = (state: tf.Tensor) => tf.add(tf.reshape(zeta(values, state), [stocks, days]), direct)
 
     const signal = tf.mul(encodePrices(values, batch.prices), batch.hasPrices)
     const fromPrices = gatherParents(edges, lagged(signal, lags))

@@ -27,7 +27,10 @@ export function graphPosterior(parameters: Parameters, settings: Settings, stock
   /** Eq. 6: u′_l = h(u_l, u_{l−1}), where lag 1 has zero before it. */
   function lagDependent(name: string): Lookup {
     const likelihood = parameters.declare(`graph.${name}`, { shape, start, rate: edgeRate, perEdge: true })
-    const widths = widthsOf(2, LAG_HIDDEN, 1, settings.lagLayers)
+    if (settings.edgeContext === 'none') return likelihood
+    // The paper's variable-dependent form reads all D² edges for each one. This reads three means of them.
+    const others = settings.edgeContext === 'variable' ? [[1], [2], [1, 2]] : []
+    const widths = widthsOf(2 + others.length, LAG_HIDDEN, 1, settings.lagLayers)
     const h = mlp(parameters, `graph.h_${name}`, widths, { rate: lagRate, casesLast: true, silentStart: neutral })
     return (values) => {
       const own = likelihood(values)
@@ -40,12 +43,13 @@ export function graphPosterior(parameters: Parameters, settings: Settings, stock
         0,
         lags
       )
-      const mixed = tf.reshape(h(values, tf.reshape(tf.concat([own, earlier]), [2, -1])), shape)
+      const means = others.map((axes) => tf.add(tf.mean(own, axes, true), tf.zeros(shape)))
+      const mixed = tf.reshape(h(values, tf.reshape(tf.concat([own, earlier, ...means]), [widths[0], -1])), shape)
       return neutral ? tf.add(own, mixed) : mixed
     }
   }
   const existence = lagDependent('u')
-  const absence = lagDependent('v')
+  const absence = settings.linkAbsence && lagDependent('v')
   const weightGraph = parameters.declare('graph.weights', {
     shape,
     start,
@@ -57,7 +61,7 @@ export function graphPosterior(parameters: Parameters, settings: Settings, stock
   return (values: Tensors): Posterior => {
     const constrained = (edges: tf.Tensor) => tf.add(tf.mul(edges, values.free), values.required)
     // A softmax over u′ and v′ is the sigmoid of their difference.
-    const learned = tf.sub(existence(values), absence(values))
+    const learned = absence ? tf.sub(existence(values), absence(values)) : existence(values)
     // Beliefs are an offset that U and V need not learn, so an edited prior takes hold at once.
     const logits = tf.add(learned, values.beliefShift)
     const unconstrained = tf.sigmoid(logits)

@@ -40,6 +40,12 @@ export function graphPrior(statements: Statement[], date: string, tickers: strin
   const filled = (value: number) => new Float32Array(lags * tickers.length ** 2).fill(value)
   const prior = { beliefShift: filled(0), free: filled(1), required: filled(0) }
   const edgesOf = edgeFinder(tickers, lags)
+  if (settings.graph !== 'learned') {
+    prior.free.fill(0)
+    prior.required.fill(Number(settings.graph === 'full'))
+    for (const ticker of tickers)
+      for (const edge of edgesOf({ source: ticker, target: ticker, lag: null })) prior.required[edge] = 1
+  }
 
   for (const statement of statementsOn(statements, date)) {
     const { belief, confidence } = statement

@@ -7,6 +7,9 @@ import type { Parameters } from './parameters'
 /** Degrees of freedom of the Student's t that a day's return is taken to follow. */
 const RETURN_TAILS = 5
 
+export const crossEntropy = (logit: tf.Tensor, rises: tf.Tensor): tf.Tensor =>
+  tf.sub(tf.softplus(logit), tf.mul(rises, logit))
+
 /** How badly a prediction fits the labelled cases of a batch, summed over them: the data's share of eq. 14. */
 export function likelihood(parameters: Parameters, settings: Settings, stocks: number) {
   const logScale = (name: string, start: number) =>
@@ -18,8 +21,7 @@ export function likelihood(parameters: Parameters, settings: Settings, stocks: n
     // Eq. 9, 11 and 12: z = g − f is Gaussian, with a variance for each stock.
     const z = tf.mul(tf.sub(rises, tf.sigmoid(logit)), tf.exp(tf.neg(logSigma(values))))
     const gaussian = tf.add(tf.mul(tf.square(z), 0.5), tf.add(logSigma(values), Math.log(2 * Math.PI) / 2))
-    const crossEntropy = tf.sub(tf.softplus(logit), tf.mul(rises, logit))
-    return tf.mul(tf.add(gaussian, tf.mul(crossEntropy, settings.bceWeight)), settings.directionWeight)
+    return tf.mul(tf.add(gaussian, tf.mul(crossEntropy(logit, rises), settings.bceWeight)), settings.directionWeight)
   }
 
   // It starts where a t distribution has unit variance.

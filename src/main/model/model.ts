@@ -1,20 +1,43 @@
+import * as tf from '@tensorflow/tfjs-core'
 import type { Settings } from '@contract/settings'
-import { causalModel, type Sizes } from './causal-model'
-import { graphPosterior } from './graph-posterior'
-import { likelihood } from './likelihood'
+import type { Tensors } from '../training/program'
+import { baseline } from './baselines'
+import { causalModel, type Prediction, type Sizes } from './causal-model'
+import { graphPosterior, type Posterior } from './graph-posterior'
+import { crossEntropy, likelihood } from './likelihood'
 import { Parameters } from './parameters'
 
-/** CausalStock. Each part is a function of the parameters' values, which an engine holds. */
-export function createModel(settings: Settings, sizes: Sizes) {
-  const parameters = new Parameters()
+/** Each part is a function of the parameters' values, which an engine holds. */
+export interface Model {
+  settings: Settings
+  sizes: Sizes
+  parameters: Parameters
+  posterior(values: Tensors): Posterior
+  /** `edges` is G·Ĝ. */
+  predict(values: Tensors, batch: Tensors, edges: tf.Tensor): Prediction
+  misfit(values: Tensors, batch: Tensors, prediction: Prediction): tf.Tensor
+}
+
+function noGraph(): Posterior {
+  const zero = tf.scalar(0)
+  return { probability: zero, weights: zero, sample: () => zero, penalty: () => zero }
+}
+
+export function createModel(settings: Settings, sizes: Sizes): Model {
+  const [{ architecture }, parameters] = [settings, new Parameters()]
+  if (architecture === 'causal') {
+    const posterior = graphPosterior(parameters, settings, sizes.stocks)
+    const predict = causalModel(parameters, settings, sizes)
+    return { settings, sizes, parameters, posterior, predict, misfit: likelihood(parameters, settings, sizes.stocks) }
+  }
+  const misfit: Model['misfit'] = (_, { rises, labelled }, { logit }) =>
+    tf.sum(tf.mul(crossEntropy(logit, rises), labelled))
   return {
     settings,
     sizes,
     parameters,
-    posterior: graphPosterior(parameters, settings, sizes.stocks),
-    predict: causalModel(parameters, settings, sizes),
-    misfit: likelihood(parameters, settings, sizes.stocks)
+    posterior: noGraph,
+    predict: baseline(architecture, parameters, settings, sizes),
+    misfit
   }
 }
-
-export type Model = ReturnType<typeof createModel>

@@ -1,10 +1,13 @@
-import type { Preset, Settings } from '@contract/settings'
+import { baselineName, type Preset, type Settings } from '@contract/settings'
 
 /** Equations 4 to 14 and Appendix C.4. Where the paper is silent: τ, the epochs and the patience. */
 const paper: Settings = {
+  architecture: 'causal',
   lags: 5,
   priceFeatures: 'eleven',
+  volatilityScaling: false,
   newsPerDay: 10,
+  newsWeighting: 'equal',
   priceEmbedding: 4,
   newsEmbedding: 64,
   hidden: 332,
@@ -14,6 +17,10 @@ const paper: Settings = {
   sharedHead: false,
   fitReturns: false,
   ownNews: false,
+  ownPrices: false,
+  graph: 'learned',
+  linkAbsence: true,
+  edgeContext: 'lag',
   lagLayers: 1,
   neutralGraphStart: false,
   temperature: 0.5,
@@ -32,6 +39,7 @@ const paper: Settings = {
   lagRate: 1e-5,
   epochs: 100,
   patience: 10,
+  calibration: 'slope',
   seeds: 1,
   decoys: 2
 }
@@ -66,3 +74,19 @@ const recommended: Settings = {
 }
 
 export const PRESETS: Record<Preset, Settings> = { default: recommended, paper }
+
+const baseline: Settings = {
+  ...recommended,
+  priceFeatures: 'eleven',
+  fitReturns: false,
+  priorRampEpochs: 0,
+  batchDays: 16,
+  stretches: 4,
+  epochs: 30,
+  patience: 5,
+  seeds: 1
+}
+
+export const BASELINES = Object.fromEntries(
+  baselineName.options.map((architecture) => [architecture, { ...baseline, architecture }])
+) as Record<(typeof baselineName.options)[number], Settings>

@@ -15,10 +15,15 @@ interface Entry {
   undo?: () => void
 }
 
-/**
- * Runs this process's jobs in turn, each in a worker, and lists those of every process on the workspace. Scoring and
- * downloads can take days, so each has a lane of its own.
- */
+/** These can take days, so they do not hold up the rest. */
+const LANES: Partial<Record<Job['kind'], string>> = {
+  score: 'score',
+  download: 'download',
+  benchmark: 'download',
+  experiment: 'experiment'
+}
+
+/** Runs this process's jobs in turn, each in a worker, and lists those of every process on the workspace. */
 export class JobQueue extends EventEmitter<{ change: [Job] }> {
   private readonly own = new Map<number, Entry>()
   private owner?: string
@@ -39,7 +44,7 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
     const entry: Entry = { controller: new AbortController(), ...extras }
     this.own.set(id, entry)
     const job = this.announce(id)
-    const lane = kind === 'score' ? kind : kind === 'download' || kind === 'benchmark' ? 'download' : 'rest'
+    const lane = LANES[kind] ?? 'rest'
     const ready = this.lanes.get(lane) ?? Promise.resolve()
     this.lanes.set(
       lane,

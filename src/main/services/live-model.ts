@@ -123,6 +123,8 @@ export async function onnxOf(store: Store, name: string): Promise<Uint8Array> {
     tickers: JSON.stringify(evidence.market.stocks.map(({ ticker }) => ticker)),
     price_features: JSON.stringify(FEATURE_NAMES[run.settings.priceFeatures]),
     news_scorer: run.scorer ?? '',
+    volatility_scaling: String(run.settings.volatilityScaling),
+    news_weighting: run.settings.newsWeighting,
     news_per_day: String(run.settings.newsPerDay)
   }
   return toOnnx(graph, { metadata, outputName: (output) => output })

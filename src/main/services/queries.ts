@@ -3,6 +3,7 @@ import { influenceOf } from '../discovery/influence'
 import type { Store } from '../store/database'
 import { coverageOf, listCoverage, priceHistory } from './datasets'
 import { breakdownOf, describeLooks, evaluateRun, scorePeriod, skillOf } from './evaluations'
+import { experimentResults } from './experiments'
 import { forecast, liveModel } from './forecasts'
 import { compareRuns, edgeEvidence, graphHistory, graphOverview, openGraph } from './graphs'
 import { checkHealth } from './health'
@@ -40,6 +41,8 @@ export function createQueries(store: Store) {
     'forecasts.explain': async (request) => (await liveModel()).explanationOf(store, request),
     'forecasts.whatIf': async (request) => (await liveModel()).whatIfOf(store, request),
     'forecasts.journal': ({ dataset }) => journalOf(store, dataset),
+
+    'experiments.results': ({ name }) => experimentResults(store, name),
 
     'graphs.overview': (request) => graphOverview(store, request),
     'graphs.matrix': (request) => openGraph(store, request).graph.matrix(request.lag),

@@ -1,14 +1,23 @@
 import type { Dataset } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
-import type { RetrainRequest, Split, TrainRequest } from '@contract/runs'
+import type { RetrainRequest, RunEdit, Split, TrainRequest } from '@contract/runs'
 import { settings as settingsSchema } from '@contract/settings'
 import { BENCHMARKS } from '../market/benchmarks'
 import { PRESETS } from '../model/presets'
 import { transaction, type Store } from '../store/database'
 import { readNews } from '../store/news'
 import { RunFiles } from '../store/run-files'
-import { assignJob, deleteRunRow, findRun, insertRun, listRuns, type NewRun, type StoredRun } from '../store/runs'
+import {
+  assignJob,
+  deleteRunRow,
+  findRun,
+  insertRun,
+  listRuns,
+  updateRun,
+  type NewRun,
+  type StoredRun
+} from '../store/runs'
 import { latestRevision } from '../store/scores'
 import { planMembers } from '../training/members'
 import { WARM_START } from '../training/walk-forward'
@@ -18,7 +27,7 @@ import { coverageWarning, hindsightWarning, rankedScorers, requireScorer } from 
 import type { Workspace } from './workspace'
 
 /** A walk's point is a long test, so without dates it takes half the days. */
-const WALK_SHARES: [number, number] = [0.4, 0.5]
+export const WALK_SHARES: [number, number] = [0.4, 0.5]
 
 export function requireRun(store: Store, name: string): StoredRun {
   const run = findRun(store, name)
@@ -36,7 +45,7 @@ export function requireTrainedRun(store: Store, name: string): StoredRun {
   throw new UserError('not-trained', `The run "${name}" ${state}`)
 }
 
-function newsFor(
+export function newsFor(
   store: Store,
   dataset: Dataset,
   { train, test }: Split,
@@ -85,6 +94,11 @@ function subsetOf(store: Store, dataset: Dataset, asked: string[]): string[] {
 
 /** Pins down all that the run will see, so that later imports and edits cannot change it. */
 function planRun(store: Store, request: TrainRequest): NewRun {
+  if ((request.settings.architecture ?? 'causal') !== 'causal')
+    throw new UserError(
+      'baseline',
+      'A baseline has no graph, so it makes no run. Use `experiment run baselines --dataset NAME`.'
+    )
   const dataset = requireDataset(store, request.dataset)
   const benchmark = dataset.benchmark ? BENCHMARKS[dataset.benchmark] : undefined
   const { validFrom, testFrom, preset, seed, prior } = request
@@ -119,13 +133,26 @@ function submitTraining(workspace: Workspace, runId: number, name: string, undo?
   return job
 }
 
+function requireFreeName(store: Store, name: string): void {
+  const taken = findRun(store, name)
+  if (!taken) return
+  const remedy = taken.status === 'interrupted' ? 'Resume it, delete it' : 'Delete it'
+  throw new UserError('name-taken', `There is already a run named "${name}". ${remedy} or choose another name.`)
+}
+
+export function editRun(store: Store, { run, name = run, note }: RunEdit): void {
+  transaction(store, () => {
+    const found = requireRun(store, run)
+    if (name !== run && found.status === 'training')
+      throw new UserError('busy', `The run "${run}" is training. Rename it afterwards.`)
+    if (name !== run) requireFreeName(store, name)
+    updateRun(store, found.id, name, note ?? found.note)
+  })
+}
+
 function startRun(workspace: Workspace, run: NewRun): Job {
   return transaction(workspace, () => {
-    const taken = findRun(workspace, run.name)
-    if (taken) {
-      const remedy = taken.status === 'interrupted' ? 'Resume it, delete it' : 'Delete it'
-      throw new UserError('name-taken', `There is already a run named "${run.name}". ${remedy} or choose another name.`)
-    }
+    requireFreeName(workspace, run.name)
     const id = insertRun(workspace, run, planMembers(run.settings))
     return submitTraining(workspace, id, run.name, () => discard(workspace, id))
   })

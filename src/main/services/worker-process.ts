@@ -35,6 +35,7 @@ const REUSE_MEMORY = { GLIBC_TUNABLES: 'glibc.malloc.mmap_max=0:glibc.malloc.tri
 
 const ENVIRONMENTS: Partial<Record<TaskName, object>> = {
   train: REUSE_MEMORY,
+  cells: REUSE_MEMORY,
   score: SERIAL_NATIVE_CALLS,
   estimate: SERIAL_NATIVE_CALLS
 }

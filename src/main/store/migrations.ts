@@ -204,5 +204,13 @@ export const MIGRATIONS: string[] = [
     probability BLOB NOT NULL
   ) STRICT;
   CREATE INDEX journal_by_run ON journal (run_id, last_day);
+  `,
+  `
+  UPDATE runs SET settings = json_patch(settings, '{"architecture": "causal", "volatilityScaling": false, "newsWeighting": "equal",
+    "ownPrices": false, "graph": "learned", "linkAbsence": true, "edgeContext": "lag", "calibration": "slope"}');
+  ALTER TABLE runs ADD COLUMN note TEXT NOT NULL DEFAULT '';
+
+  CREATE TABLE experiments (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, plan TEXT NOT NULL) STRICT;
+  CREATE TABLE cell_results (key TEXT PRIMARY KEY, result TEXT NOT NULL) STRICT;
   `
 ]

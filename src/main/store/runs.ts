@@ -47,7 +47,7 @@ const SELECT = `
     score_revision AS scoreRevision, prior_version_id AS priorVersionId, prior_versions.name AS priorName,
     prior_versions.version AS priorVersion, parent_id AS parentId,
     (SELECT name FROM runs AS parents WHERE parents.id = runs.parent_id) AS parent,
-    preset, settings, seed, engine, split, warnings, stocks, walk, skill, median_step_ms AS medianStepMs,
+    preset, settings, seed, engine, split, warnings, stocks, walk, skill, note, median_step_ms AS medianStepMs,
     training_seconds AS trainingSeconds,
     CASE WHEN trained THEN 'trained' WHEN jobs.status IN ('queued', 'running') THEN 'training' ELSE 'interrupted' END AS status
   FROM runs JOIN datasets ON datasets.id = runs.dataset_id
@@ -123,6 +123,10 @@ export function markTrained(
     skill,
     runId
   )
+}
+
+export function updateRun({ db }: Store, runId: number, name: string, note: string): void {
+  db.prepare('UPDATE runs SET name = ?, note = ? WHERE id = ?').run(name, note, runId)
 }
 
 export function deleteRunRow({ db }: Store, runId: number): void {

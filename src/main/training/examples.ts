@@ -1,7 +1,8 @@
-import { meanBy } from 'es-toolkit'
+import { sum, sumBy } from 'es-toolkit'
+import { SCORE_NAMES } from '@contract/datasets'
 import type { Settings } from '@contract/settings'
 import type { Day } from '../market/days'
-import { PRICE_FEATURES } from '../market/features'
+import { PRICE_FEATURES, recentVolatility } from '../market/features'
 import type { Market } from '../market/market'
 import type { Span } from '../market/split'
 import { fitScale, type Moments } from './scaling'
@@ -72,18 +73,33 @@ function standardise(
   return { width, values, present }
 }
 
+const [CORRELATION, IMPORTANCE] = (['correlation', 'importance'] as const).map((name) => SCORE_NAMES.indexOf(name))
+
+/** The items of a stock's day that count, with shares that add up to 1. Embeddings have no scores to weigh by. */
+export function sharesOf<Item extends ScoredItem>(
+  items: Item[],
+  { newsPerDay, newsWeighting }: Settings
+): { item: Item; share: number }[] {
+  const latest = items.slice(-newsPerDay)
+  const weighs = newsWeighting === 'relevance' && latest[0]?.features.length === SCORE_NAMES.length
+  const weights = latest.map(({ features }) => (weighs ? 1 + features[CORRELATION] * features[IMPORTANCE] : 1))
+  const total = sum(weights)
+  return latest.map((item, at) => ({ item, share: weights[at] / total }))
+}
+
 /** Averages the latest items of each stock's day. The embedding layer is linear, so this also averages their embeddings. */
-function pooledNews({ market, news }: Observations, perDay: number, width: number): [Feature[], Float32Array] {
+function pooledNews({ market, news }: Observations, settings: Settings, width: number): [Feature[], Float32Array] {
   const days = market.days.length
   const indexOf = new Map(market.days.map((day, index) => [day, index]))
   const within = news.filter(({ session }) => indexOf.has(session))
   const cells = Map.groupBy(within, ({ stock, session }) => stock * days + (indexOf.get(session) as number))
   const present = new Float32Array(market.stocks.length * days).map((_, cell) => Number(cells.has(cell)))
 
+  const shares = [...cells].map(([cell, items]) => [cell, sharesOf(items, settings)] as const)
   const features = Array.from({ length: width }, (_, column) => () => {
     const rows = market.stocks.map(() => new Float64Array(days).fill(NaN))
-    for (const [cell, items] of cells) {
-      rows[Math.floor(cell / days)][cell % days] = meanBy(items.slice(-perDay), (item) => item.features[column])
+    for (const [cell, items] of shares) {
+      rows[Math.floor(cell / days)][cell % days] = sumBy(items, ({ item, share }) => share * item.features[column])
     }
     return rows
   })
@@ -109,8 +125,11 @@ export function buildExamples(observations: Observations, settings: Settings, ba
   }
 
   const moved = flags(Number.isFinite)
+  const volatilities = settings.volatilityScaling ? market.returns.map(recentVolatility) : undefined
+  const scaled = (row: Float64Array, stock: number) =>
+    volatilities ? row.map((value, day) => value / volatilities[stock][day]) : row
   const priceFeatures = PRICE_FEATURES[settings.priceFeatures].map(
-    (feature) => () => market.stocks.map((_, stock) => feature(market, stock))
+    (feature) => () => market.stocks.map((_, stock) => scaled(feature(market, stock), stock))
   )
   const newsWidth = 'start' in basis ? observations.news.at(0)?.features.length : basis.news.length
   return {
@@ -118,8 +137,8 @@ export function buildExamples(observations: Observations, settings: Settings, ba
     days,
     scaling,
     prices: channel('prices', priceFeatures, moved),
-    news: newsWidth ? channel('news', ...pooledNews(observations, settings.newsPerDay, newsWidth)) : undefined,
-    moves: channel('moves', [() => market.returns], moved),
+    news: newsWidth ? channel('news', ...pooledNews(observations, settings, newsWidth)) : undefined,
+    moves: channel('moves', [() => market.returns.map(scaled)], moved),
     rises: flags((move) => move > 0)
   }
 }

@@ -66,7 +66,9 @@ export function defineProblem(
   const priorOn = (day: number) => priorAt(toIsoDate(market.days[day] ?? nextSession(market)))
 
   const training = (matrix: Float32Array) => rowsIn(matrix, examples, spans.train)
-  const { factorCount, ...whitening } = fitWhitening(training(moves.values), training(moves.present))
+  const { factorCount, ...whitening } = settings.fitReturns
+    ? fitWhitening(training(moves.values), training(moves.present))
+    : { factorCount: 1, ownPrecision: new Float32Array(stocks), factors: new Float32Array(stocks) }
   const edges = [settings.lags, stocks, stocks]
   const fixed = {
     values: {

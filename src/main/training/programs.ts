@@ -20,7 +20,10 @@ export function gradientProgram({ model, layout, fixed }: Problem): Program {
         const prediction = model.predict(values, batch, tf.mul(graph.sample(batch.graphNoise), graph.weights))
         reported.misfit = tf.keep(model.misfit(values, batch, prediction))
         const penalty = tf.add(graph.penalty(), parameters.penalty(values))
-        return tf.div(tf.add(reported.misfit, tf.mul(penalty, batch.priorShare)), cases)
+        return tf.div(
+          tf.add(tf.add(reported.misfit, prediction.trainingLoss ?? 0), tf.mul(penalty, batch.priorShare)),
+          cases
+        )
       })(names.map((name) => values[name]))
       return { outputs: { ...zipObject(names, grads), ...reported, loss } }
     }

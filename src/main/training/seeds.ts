@@ -7,7 +7,12 @@ import { stepProgram } from './programs'
 import { freshCheckpoint, trainMember } from './trainer'
 
 /** Trains one model from each start, in memory and with no checkpoints. */
-export async function trainSeeds(engine: Engine, problem: Problem, starts: { random: Random; weights?: Arrays }[]) {
+export async function trainSeeds(
+  engine: Engine,
+  problem: Problem,
+  starts: { random: Random; weights?: Arrays }[],
+  onEpoch: () => void
+) {
   const tools = {
     stepper: await engine.compile(stepProgram(problem)),
     forecaster: await createForecaster(engine, problem)
@@ -15,7 +20,12 @@ export async function trainSeeds(engine: Engine, problem: Problem, starts: { ran
   const trained: { weights: Arrays; epochs: Omit<Epoch, 'member'>[] }[] = []
   for (const start of starts) {
     const epochs: Omit<Epoch, 'member'>[] = []
-    const observer = { onEpoch: (epoch: Omit<Epoch, 'member'>) => void epochs.push(epoch) }
+    const observer = {
+      onEpoch(epoch: Omit<Epoch, 'member'>) {
+        epochs.push(epoch)
+        onEpoch()
+      }
+    }
     const { weights } = await trainMember(
       problem,
       tools,

@@ -78,7 +78,7 @@ export async function trainMember(
       const outputs = await stepper.run({
         ...batch,
         ...adamInputs(++step),
-        graphNoise: random.uniforms(sizeOf(fixed.shapes.free)),
+        graphNoise: random.uniforms(settings.architecture === 'causal' ? sizeOf(fixed.shapes.free) : 0),
         priorShare: Float32Array.of((ramp * daysWithin(starts, layout, spans.train)) / daysCharged)
       })
       finite(outputs.loss[0], epoch + 1)

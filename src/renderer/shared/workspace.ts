@@ -7,7 +7,8 @@ import { isActive, type Job } from '@contract/jobs'
 import type { Run } from '@contract/runs'
 import { call, subscribe } from './bridge'
 
-export type Screen = 'Data' | 'News' | 'Prior' | 'Training' | 'Graph' | 'Evaluation' | 'Forecast' | 'Portfolio'
+export type Screen =
+  'Data' | 'News' | 'Prior' | 'Training' | 'Graph' | 'Evaluation' | 'Forecast' | 'Portfolio' | 'Experiments'
 
 const POLL_MS = 3000
 

@@ -10,5 +10,9 @@ export const SCREENS: Record<Screen, { component: Component; needs: 'dataset' | 
   Graph: { component: defineAsyncComponent(() => import('../graph/GraphScreen.vue')), needs: 'run' },
   Evaluation: { component: defineAsyncComponent(() => import('../evaluation/EvaluationScreen.vue')), needs: 'run' },
   Forecast: { component: defineAsyncComponent(() => import('../forecast/ForecastScreen.vue')), needs: 'run' },
-  Portfolio: { component: defineAsyncComponent(() => import('../portfolio/PortfolioScreen.vue')), needs: 'run' }
+  Portfolio: { component: defineAsyncComponent(() => import('../portfolio/PortfolioScreen.vue')), needs: 'run' },
+  Experiments: {
+    component: defineAsyncComponent(() => import('../experiments/ExperimentsScreen.vue')),
+    needs: 'dataset'
+  }
 }

@@ -10,6 +10,7 @@ import ChartView from '../shared/ChartView.vue'
 import ScoreFigures from '../shared/ScoreFigures.vue'
 import { useActions, useCall } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
+import RunLabel from './RunLabel.vue'
 
 const { run } = defineProps<{ run: Run }>()
 const [workspace, dialog, { attempt, exportFile }] = [useWorkspace(), useDialog(), useActions()]
@@ -44,9 +45,11 @@ function remove(): void {
       <NButton v-if="run.status === 'trained'" @click="exportFile({ kind: 'report', run: run.name })"
         >Save report</NButton
       >
+      <RunLabel :run="run" />
       <NButton v-if="run.status !== 'training'" @click="remove">Delete</NButton>
     </div>
     <p class="faint">{{ describeInputs(run) }}<br />{{ describeSplit(run) }}</p>
+    <p v-if="run.note" class="clipped" :title="run.note">{{ run.note }}</p>
     <NAlert v-if="run.status === 'interrupted'" type="warning"
       >{{ job?.failure?.message ?? 'Training stopped before it was done.' }} Resume continues from its last
       checkpoint.</NAlert

@@ -73,7 +73,7 @@ function sheetsIn(value: unknown, name: string | undefined, depth: number): Shee
   return Object.entries(value as Json).flatMap(([key, item]) => sheetsIn(item, key, depth + 1))
 }
 
-function parsed(text: string, place: string, expected: string): unknown {
+export function parsed(text: string, place: string, expected: string): unknown {
   try {
     return JSON.parse(text)
   } catch (error) {

@@ -3,6 +3,8 @@ import { UserError } from '@contract/errors'
 import type { ExportRequest } from '@contract/exports'
 import type { Store } from '../../store/database'
 import { csvPieces } from '../csv'
+import { renderExperiment } from '../experiment-tables'
+import { experimentResults } from '../experiments'
 import { forecast, liveModel } from '../forecasts'
 import { toGraphml } from '../graphml'
 import { openGraph } from '../graphs'
@@ -24,6 +26,10 @@ async function contentOf(store: Store, request: ExportRequest): Promise<string |
       return csvPieces(forecastTable(await forecast(store, request)))
     case 'prior':
       return csvPieces(priorTable(priorContent(store, request).statements))
+    case 'csv':
+    case 'markdown':
+    case 'latex':
+      return renderExperiment(experimentResults(store, request.experiment), request.kind)
     case 'onnx':
       return (await liveModel()).onnxOf(store, request.run)
     case 'report':

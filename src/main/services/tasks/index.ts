@@ -10,6 +10,9 @@ export const tasks = {
   estimate: async () => (await import('./score')).estimate,
   trial: async () => (await import('./score')).trial,
   train: async () => (await import('./train')).train,
+  plan: async () => (await import('./experiment')).plan,
+  cells: async () => (await import('./experiment')).cells,
+  experiment: async () => (await import('./experiment')).experiment,
   export: async () => (await import('./export')).exportFile
 }
 

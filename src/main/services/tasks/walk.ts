@@ -1,12 +1,9 @@
 import { cpuEngine } from '../../engine/cpu'
-import { calibratedEnsemble } from '../../forecasting/calibration'
 import type { Fit } from '../../forecasting/ensemble'
-import { Random } from '../../market/random'
+import { forecastFold } from '../../forecasting/fold'
 import type { RunFiles } from '../../store/run-files'
 import type { StoredRun } from '../../store/runs'
-import { defineProblem } from '../../training/problem'
-import { trainSeeds } from '../../training/seeds'
-import { laterFolds, WARM_START } from '../../training/walk-forward'
+import { laterFolds } from '../../training/walk-forward'
 import type { inputsOf } from '../run-inputs'
 import type { TaskContext } from './context'
 import { stopwatch } from './pace'
@@ -21,33 +18,27 @@ export async function walkForward(
 ): Promise<Float32Array> {
   const folds = run.walk ? laterFolds(observations.market.days, run.split, run.walk) : []
   const saved = files.readFit(run.settings.seeds)
-  let { fit, fold, rise } = saved?.rise ? { ...saved, rise: saved.rise } : { ...first, fold: 0 }
+  const rise = saved?.rise ?? first.rise
+  let { fit, fold } = saved?.rise ? saved : { ...first, fold: 0 }
   if (!fold) files.saveFit(fit)
   const secondsLeft = stopwatch()
 
   for (const split of folds.slice(fold)) {
     const fraction = fold / folds.length
-    context.report({
-      stage: `Walking forward: step ${fold + 2} of ${folds.length + 1}`,
-      fraction,
-      secondsLeft: secondsLeft(fraction)
-    })
-    const problem = defineProblem(observations, prior, split, { ...run.settings, ...WARM_START })
-    const starts = fit.members.map((weights, member) => ({
-      weights,
-      random: Random.seeded(run.seed, 1000 * (fold + 1) + member)
-    }))
-    const trained = await trainSeeds(cpuEngine, problem, starts)
-    await using ensemble = await calibratedEnsemble(
+    const report = () =>
+      context.report({
+        stage: `Walking forward: step ${fold + 2} of ${folds.length + 1}`,
+        fraction,
+        secondsLeft: secondsLeft(fraction)
+      })
+    fit = await forecastFold(
       cpuEngine,
-      problem,
-      trained.map(({ weights }) => weights)
+      { observations, prior, settings: run.settings, seed: run.seed, fold, split },
+      fit,
+      rise,
+      report
     )
-    const { stocks, days } = problem.examples
-    const span = { start: problem.spans.test.start, end: ++fold === folds.length ? days + 1 : problem.spans.test.end }
-    rise = rise.slice()
-    rise.set(await ensemble.forecast(problem, span), span.start * stocks)
-    files.saveFit((fit = ensemble.fit), { fold, rise })
+    files.saveFit(fit, { fold: ++fold, rise })
   }
   return rise
 }

@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs'
+import { attempt } from 'es-toolkit'
+import { UserError } from '@contract/errors'
+import type { Experiment, ExperimentRequest, ExperimentResults } from '@contract/experiments'
+import { isActive, type Job } from '@contract/jobs'
+import { cellResult } from '../experiments/cell'
+import { summarise } from '../experiments/summary'
+import { transaction, type Store } from '../store/database'
+import {
+  deleteExperimentRows,
+  findPlan,
+  findResult,
+  listExperiments,
+  savePlan,
+  saveResult,
+  type Plan
+} from '../store/experiments'
+import { recordLook } from '../store/looks'
+import { runInWorker } from './worker-process'
+import type { Workspace } from './workspace'
+
+export function requirePlan(store: Store, name: string): Plan {
+  const plan = findPlan(store, name)
+  if (plan) return plan
+  const known = listExperiments(store).map((each) => each.name)
+  throw new UserError(
+    'no-such-experiment',
+    `No experiment named "${name}" has been started. The workspace has: ${known.join(', ') || 'none'}.`
+  )
+}
+
+export const planOf = ({ folder }: Store, input: ExperimentRequest): Promise<Plan> =>
+  runInWorker({ task: 'plan', input, workspace: folder })
+
+function requireIdle({ jobs }: Workspace, name: string): void {
+  if (jobs.list().some((job) => job.kind === 'experiment' && job.subject === name && isActive(job)))
+    throw new UserError('busy', `The experiment "${name}" is running. Wait for it, or cancel it first.`)
+}
+
+/** Runs the cells that have no result yet, so cancelling only pauses it. */
+export function resumeExperiment(workspace: Workspace, name: string): Job {
+  requireIdle(workspace, requirePlan(workspace, name).file.name)
+  return workspace.jobs.submit('experiment', name, { name })
+}
+
+export async function startExperiment(workspace: Workspace, request: ExperimentRequest): Promise<Job> {
+  const plan = await planOf(workspace, request)
+  requireIdle(workspace, plan.file.name)
+  savePlan(workspace, plan)
+  return resumeExperiment(workspace, plan.file.name)
+}
+
+/** Takes in cells that were run elsewhere, and returns how many were new. */
+export function mergeResults(store: Store, plan: Plan, files: string[]): number {
+  const keys = new Set(plan.cells.map(({ key }) => key))
+  const results = files.map((file) => {
+    const [, result] = attempt(() => cellResult.parse(JSON.parse(readFileSync(file, 'utf8'))))
+    if (!result) throw new UserError('bad-result', `${file} is not the result of a cell. Run that cell again.`)
+    if (keys.has(result.key)) return result
+    throw new UserError(
+      'other-result',
+      `${file} is from other data, scores, settings or another version of CausalStock than ${plan.file.name} has here.`
+    )
+  })
+  return transaction(store, () => {
+    savePlan(store, plan)
+    return results.filter((result) => saveResult(store, result)).length
+  })
+}
+
+export function experimentResults(store: Store, name: string): ExperimentResults {
+  const { file, cells, notes } = requirePlan(store, name)
+  const { shownCells, machines, ...summary } = summarise(file, cells, (key) => findResult(store, key))
+  for (const { key, source, split } of shownCells) recordLook(store, { id: key, datasetId: source.id, split })
+  const listed = listExperiments(store).find((each) => each.name === name) as Experiment
+  return {
+    ...listed,
+    ...summary,
+    figures: file.figures,
+    notes: [...notes, ...machines.map((machine) => `Run on ${machine}.`)]
+  }
+}
+
+export function deleteExperiment(workspace: Workspace, name: string): void {
+  requireIdle(workspace, requirePlan(workspace, name).file.name)
+  transaction(workspace, () => deleteExperimentRows(workspace, name))
+}

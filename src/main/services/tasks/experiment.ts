@@ -1,0 +1,66 @@
+import { availableParallelism, cpus, totalmem } from 'node:os'
+import { chunk, once, uniqBy } from 'es-toolkit'
+import PQueue from 'p-queue'
+import { toFailure, UserError } from '@contract/errors'
+import type { ExperimentRequest } from '@contract/experiments'
+import { counted } from '@contract/wording'
+import { cpuEngineWith } from '../../engine/cpu'
+import type { Cell, CellResult } from '../../experiments/cell'
+import { runCell } from '../../experiments/trial'
+import { findResult, saveResult } from '../../store/experiments'
+import { planExperiment } from '../experiment-plans'
+import { requirePlan } from '../experiments'
+import { marketData } from '../market-data'
+import { observationsOf } from '../run-inputs'
+import { runInWorker } from '../worker-process'
+import type { TaskContext } from './context'
+import { paced } from './pace'
+
+const BYTES_PER_WORKER = 3 * 2 ** 30
+/** A worker reads the data once for this many cells. */
+const CELLS_PER_WORKER = 3
+
+export const plan = (request: ExperimentRequest, { store }: TaskContext) => planExperiment(store, request)
+
+/** Cells that read the same data. Each runs on one thread, so its result does not depend on how many cores there are. */
+export async function cells(
+  { cells, save }: { cells: Cell[]; save: boolean },
+  context: TaskContext
+): Promise<CellResult[]> {
+  const [{ store }, [{ source }], results] = [context, cells, [] as CellResult[]]
+  const observations = once(() => {
+    const data = marketData(store, source)
+    return observationsOf(data, data.marketOf(null), source.scorerId, source.revision)
+  })
+  for (const cell of cells) {
+    const report = () =>
+      context.report({ stage: `Training ${cell.model} on ${cell.dataset}`, fraction: results.length / cells.length })
+    const result = { ...(await runCell(cpuEngineWith(1), cell, observations(), report)), machine: cpus()[0].model }
+    if (save) saveResult(store, result)
+    results.push(result)
+  }
+  return results
+}
+
+/** One cell's failure does not stop the others. */
+export async function experiment({ name }: { name: string }, context: TaskContext): Promise<void> {
+  const { store } = context
+  const left = uniqBy(requirePlan(store, name).cells, ({ key }) => key).filter(({ key }) => !findResult(store, key))
+  const concurrency = Math.max(1, Math.min(availableParallelism(), Math.floor(totalmem() / BYTES_PER_WORKER)))
+  const size = Math.min(CELLS_PER_WORKER, Math.ceil(left.length / concurrency / 2) || 1)
+  const batches = [...Map.groupBy(left, ({ dataset, model }) => `${dataset}\n${model}`).values()].flatMap((alike) =>
+    chunk(alike, size)
+  )
+  const [advance, failures] = [paced(context, 'Cells', left.length || 1), [] as string[]]
+
+  await new PQueue({ concurrency }).addAll(
+    batches.map((batch) => async () => {
+      await runInWorker({ task: 'cells', input: { cells: batch, save: true }, workspace: store.folder }).catch(
+        (error: unknown) => failures.push(`${batch[0].model} on ${batch[0].dataset}: ${toFailure(error).message}`)
+      )
+      advance(batch.length)
+    })
+  )
+  if (failures.length) throw new UserError('cells-failed', `${failures[0]} The cells that finished are kept.`)
+  context.commit(() => [`${counted(left.length, 'cell')} run.`])
+}

@@ -1,0 +1,113 @@
+<script setup lang="ts">
+import { NButton, NDropdown, NSelect, useDialog } from 'naive-ui'
+import { computed, ref } from 'vue'
+import type { Dataset } from '@contract/datasets'
+import type { ExperimentRequest } from '@contract/experiments'
+import type { Job } from '@contract/jobs'
+import AnswerView from '../shared/AnswerView.vue'
+import { call } from '../shared/bridge'
+import EmptyState from '../shared/EmptyState.vue'
+import ExportMenu from '../shared/ExportMenu.vue'
+import { nameChoices } from '../shared/options'
+import { useActions, useCall } from '../shared/use-call'
+import { useWorkspace } from '../shared/workspace'
+import ExperimentResults from './ExperimentResults.vue'
+
+const OWN_FILE = 'a file'
+
+const { dataset } = defineProps<{ dataset: Dataset }>()
+const [workspace, dialog, { attempt }] = [useWorkspace(), useDialog(), useActions()]
+const [picked, starting, changes] = [ref<string>(), ref(false), ref(0)]
+const revision = () => [
+  changes.value,
+  workspace.jobs.filter(({ kind }) => kind === 'experiment').map(({ status, progress }) => [status, progress?.stage])
+]
+const listed = useCall('experiments.list', () => ({}), revision)
+const current = computed(
+  () => listed.value?.started.find(({ name }) => name === picked.value) ?? listed.value?.started.at(0)
+)
+const results = useCall(
+  'experiments.results',
+  () => current.value && { name: current.value.name },
+  () => [current.value?.done, current.value?.cells]
+)
+const isRunning = computed(() =>
+  workspace.activeJobs.some(({ kind, subject }) => kind === 'experiment' && subject === current.value?.name)
+)
+const others = computed(() => [
+  ...(listed.value?.shipped ?? [])
+    .filter(({ name }) => name !== 'baselines')
+    .map(({ name, title }) => ({ key: name, label: title })),
+  { key: OWN_FILE, label: 'From a file…' }
+])
+
+function follow(begin: () => Promise<Job | undefined>): Promise<void> {
+  starting.value = true
+  return attempt(async () => {
+    const job = await begin().finally(() => (starting.value = false))
+    picked.value = job?.subject ?? picked.value
+    if (job) await workspace.succeeds(job)
+  })
+}
+const start = (request: ExperimentRequest) => follow(() => call('experiments.start', request))
+const compare = () => start({ file: 'baselines', dataset: dataset.name })
+
+async function startOther(key: string): Promise<void> {
+  const file = key === OWN_FILE ? (await call('files.choose', 'file')).at(0) : key
+  if (file) await start({ file })
+}
+
+function remove(name: string): void {
+  dialog.warning({
+    title: `Delete “${name}”?`,
+    content: 'Its results are removed, except those that another experiment shares.',
+    positiveText: 'Delete',
+    negativeText: 'Keep',
+    onPositiveClick: () => attempt(() => call('experiments.delete', { name }).then(() => changes.value++))
+  })
+}
+</script>
+
+<template>
+  <div class="row">
+    <template v-if="current">
+      <NSelect
+        aria-label="Experiment"
+        :value="current.name"
+        :options="nameChoices(listed.value?.started ?? [])"
+        style="width: 240px"
+        @update:value="picked = $event"
+      />
+      <span class="faint">{{ current.done }} of {{ current.cells }} cells</span>
+      <NButton
+        v-if="current.done < current.cells && !isRunning"
+        @click="follow(() => call('experiments.resume', { name: current!.name }))"
+        >Resume</NButton
+      >
+      <ExportMenu
+        :key="current.name"
+        :choices="{
+          CSV: { kind: 'csv', experiment: current.name },
+          Markdown: { kind: 'markdown', experiment: current.name },
+          LaTeX: { kind: 'latex', experiment: current.name }
+        }"
+      />
+      <NButton v-if="!isRunning" @click="remove(current.name)">Delete</NButton>
+    </template>
+    <span class="grow" />
+    <NButton v-if="current" :loading="starting" @click="compare">Compare with baselines</NButton>
+    <NDropdown trigger="click" :options="others" @select="startOther"
+      ><NButton :disabled="starting">Run another</NButton></NDropdown
+    >
+  </div>
+  <AnswerView v-if="current" v-slot="{ value }" :answer="results"
+    ><ExperimentResults :key="value.name" :results="value"
+  /></AnswerView>
+  <EmptyState
+    v-else-if="listed.value"
+    title="Does CausalStock beat something simpler?"
+    :text="`Train it beside logistic regression, LSTM, ALSTM, Adv-ALSTM and DTML on “${dataset.name}”, on the same days and with several seeds.`"
+  >
+    <NButton type="primary" :loading="starting" @click="compare">Compare with baselines</NButton>
+  </EmptyState>
+</template>

@@ -1,0 +1,32 @@
+<script setup lang="ts">
+import { NButton, NInput, NModal } from 'naive-ui'
+import { reactive, ref } from 'vue'
+import type { Run } from '@contract/runs'
+import { call } from '../shared/bridge'
+import { useActions } from '../shared/use-call'
+import { useWorkspace } from '../shared/workspace'
+
+const { run } = defineProps<{ run: Run }>()
+const [workspace, { attempt }, open] = [useWorkspace(), useActions(), ref(false)]
+const form = reactive({ name: run.name, note: run.note })
+
+const save = () =>
+  attempt(async () => {
+    await call('runs.edit', { run: run.name, ...form })
+    await workspace.refresh()
+    ;[workspace.runName, open.value] = [form.name.trim(), false]
+  })
+</script>
+
+<template>
+  <NButton @click="open = true">Name and note</NButton>
+  <NModal v-model:show="open" preset="card" title="Name and note" style="width: 480px">
+    <form class="column" @submit.prevent="save">
+      <div class="fields">
+        <label>Run name <NInput v-model:value="form.name" placeholder="" /></label>
+        <label>Note <NInput v-model:value="form.note" type="textarea" placeholder="What this run tries" /></label>
+      </div>
+      <NButton type="primary" attr-type="submit">Save</NButton>
+    </form>
+  </NModal>
+</template>
