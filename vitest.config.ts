@@ -1,14 +1,18 @@
 import { defineConfig } from 'vitest/config'
 import { alias } from './alias.config.ts'
+import { ENGINE_ENVIRONMENT } from './scripts/test-engines.ts'
 
 export default defineConfig({
   resolve: { alias },
   // tfjs's gradients ship only as modules that Node cannot load without a bundler.
   ssr: { noExternal: [/@tensorflow/], resolve: { mainFields: ['module', 'main'] } },
   test: {
-    include: ['test/**/*.test.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    env: { ORT_DISABLE_TELEMETRY: '1' }
+    env: { ORT_DISABLE_TELEMETRY: '1' },
+    projects: [
+      { extends: true, test: { name: 'product', include: ['test/**/*.test.ts'], exclude: ['test/engine/**'] } },
+      { extends: true, test: { name: 'engines', include: ['test/engine/*.test.ts'], env: ENGINE_ENVIRONMENT } }
+    ]
   }
 })

@@ -8,8 +8,8 @@ import { sizeOf } from '../../src/main/training/program'
 tf.env().set('PROD', true)
 
 /** Runs a program once on the product's engine. `values` holds its inputs and its state. */
-export async function onEngine(program, values) {
-  const executable = await cpuEngine.compile(program)
+export async function onEngine(program, values, engine = cpuEngine) {
+  const executable = await engine.compile(program)
   executable.write(mapValues(program.state, (_, name) => values[name]))
   const outputs = await executable.run(mapValues(program.inputs, (_, name) => values[name]))
   await executable.dispose()

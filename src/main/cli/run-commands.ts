@@ -1,8 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { Job } from '@contract/jobs'
-import { run as runSchema, runEdit, trainRequest } from '@contract/runs'
+import { engineChoice, engineName, run as runSchema, runEdit, trainRequest, type EngineName } from '@contract/runs'
 import { preset } from '@contract/settings'
 import { describeRun, describeSplit } from '@contract/summaries'
+import { listDevices } from '../services/engines'
 import { deleteRun, editRun, requireRun, resumeTraining, startTraining } from '../services/runs'
 import { listRuns } from '../store/runs'
 import { toNumber } from './options'
@@ -36,7 +37,7 @@ export function addRunCommands(program: Command): void {
     )
     .option('--seed <n>', 'the same seed gives the same result (default: 1)', toNumber)
     .option('--epochs <n>', 'the most epochs to train', toNumber)
-    .option('--engine <name>', 'auto or cpu')
+    .addOption(new Option('--engine <name>', '(default: auto)').choices(engineChoice.options))
     .option('--valid-from <date>', 'the first validation day')
     .option('--test-from <date>', 'the first test day')
     .option('--walk <days>', 'retrain every so many test days, and join the forecasts', toNumber)
@@ -62,9 +63,22 @@ export function addRunCommands(program: Command): void {
   program
     .command('resume <run>')
     .description('continue an interrupted run')
-    .action(async (run: string, _: object, command: Command) => {
+    .addOption(new Option('--engine <name>', '(default: the one that it began on)').choices(engineName.options))
+    .action(async (run: string, { engine }: { engine?: EngineName }, command: Command) => {
       const session = new Session(command)
-      await printWhenTrained(session, resumeTraining(session.workspace, run))
+      await printWhenTrained(session, resumeTraining(session.workspace, run, engine))
+    })
+
+  program
+    .command('engines')
+    .description('list the engines and their devices, or why one is not available')
+    .action(async (_: object, command: Command) => {
+      const session = new Session(command)
+      const devices = await listDevices(session.workspace)
+      session.summary(
+        devices,
+        devices.map(({ engine, available, device }) => `${engine}: ${available ? '' : 'not available. '}${device}`)
+      )
     })
 
   program

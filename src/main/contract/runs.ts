@@ -2,7 +2,14 @@ import { z } from 'zod'
 import { preset, settings } from './settings'
 import { dateRange, id, isoDate, name } from './values'
 
-export const engineChoice = z.enum(['auto', 'cpu'], 'this version has one engine, cpu')
+export const engineName = z.enum(['cpu', 'webgpu', 'tensorflow'])
+export type EngineName = z.infer<typeof engineName>
+export const engineChoice = z.enum(['auto', ...engineName.options])
+export type EngineChoice = z.infer<typeof engineChoice>
+
+/** `device` is what the engine runs on, or why it is not available. */
+export const device = z.object({ engine: engineName, available: z.boolean(), isGpu: z.boolean(), device: z.string() })
+export type Device = z.infer<typeof device>
 
 /** Retrains every so many test days, on all earlier days or on as many as at first. */
 export const walk = z.object({ every: z.int().min(5), window: z.enum(['growing', 'rolling']).default('growing') })
@@ -65,7 +72,8 @@ export const run = z.object({
   preset,
   settings,
   seed: z.int(),
-  engine: z.string(),
+  /** `auto` only until training has chosen. */
+  engine: engineChoice,
   split,
   walk: walk.nullable(),
   medianStepMs: z.number().nullable(),

@@ -31,3 +31,14 @@ export function graphOf(outputs: Graph['outputs'], updates: Graph['updates']): G
   for (const node of needed) for (const arg of node.args) needed.add(arg)
   return { nodes: [...needed].sort((a, b) => a.id - b.id), outputs, updates }
 }
+
+/** The nodes that read each node. */
+export function readersOf({ nodes }: Graph): Map<GraphNode, GraphNode[]> {
+  const readers = new Map(nodes.map((node) => [node, [] as GraphNode[]]))
+  for (const node of nodes) for (const arg of new Set(node.args)) readers.get(arg)?.push(node)
+  return readers
+}
+
+export function inputsOf({ nodes }: Graph): Map<string, GraphNode> {
+  return new Map(nodes.flatMap((node) => (node.op === 'input' ? [[node.name, node] as const] : [])))
+}

@@ -1,7 +1,7 @@
 import type { Dataset } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
-import type { RetrainRequest, RunEdit, Split, TrainRequest } from '@contract/runs'
+import type { EngineName, RetrainRequest, RunEdit, Split, TrainRequest } from '@contract/runs'
 import { settings as settingsSchema } from '@contract/settings'
 import { BENCHMARKS } from '../market/benchmarks'
 import { PRESETS } from '../model/presets'
@@ -117,7 +117,7 @@ function planRun(store: Store, request: TrainRequest): NewRun {
     preset,
     settings: settingsSchema.parse({ ...PRESETS[preset], ...features, ...request.settings }),
     seed,
-    engine: 'cpu',
+    engine: request.engine,
     split
   }
 }
@@ -127,8 +127,14 @@ function discard(store: Store, runId: number): void {
   new RunFiles(store, runId).removeAll()
 }
 
-function submitTraining(workspace: Workspace, runId: number, name: string, undo?: () => void): Job {
-  const job = workspace.jobs.submit('train', name, { run: name }, { undo })
+function submitTraining(
+  workspace: Workspace,
+  runId: number,
+  name: string,
+  undo?: () => void,
+  engine?: EngineName
+): Job {
+  const job = workspace.jobs.submit('train', name, { run: name, engine }, { undo })
   assignJob(workspace, runId, job.id)
   return job
 }
@@ -166,15 +172,16 @@ export function startRetraining(workspace: Workspace, { from, run: name, prior }
   const parent = requireTrainedRun(workspace, from)
   const priorVersionId = requirePrior(workspace, { dataset: parent.dataset, prior }).id
   const settings = { ...parent.settings, ...WARM_START }
-  return startRun(workspace, { ...parent, name, priorVersionId, parentId: parent.id, settings })
+  return startRun(workspace, { ...parent, engine: 'auto', name, priorVersionId, parentId: parent.id, settings })
 }
 
-export function resumeTraining(workspace: Workspace, name: string): Job {
+/** On the engine that it began on, unless another is named. */
+export function resumeTraining(workspace: Workspace, name: string, engine?: EngineName): Job {
   return transaction(workspace, () => {
     const { id, status } = requireRun(workspace, name)
     if (status !== 'interrupted')
       throw new UserError('not-interrupted', `The run "${name}" is ${status}, so there is nothing to resume.`)
-    return submitTraining(workspace, id, name)
+    return submitTraining(workspace, id, name, undefined, engine)
   })
 }
 

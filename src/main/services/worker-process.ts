@@ -66,7 +66,9 @@ export function runInWorker<Name extends TaskName>(
   const worker = forkOnNode('#worker', [], {
     env: { ...process.env, ...ENVIRONMENTS[order.task] },
     signal,
-    killSignal: 'SIGKILL'
+    killSignal: 'SIGKILL',
+    // Drivers complain on their own, and a probe says what matters.
+    ...(order.task === 'probe' && { stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
   })
   let last: WorkerMessage | undefined
   worker.on('message', (message: WorkerMessage) =>

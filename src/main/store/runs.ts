@@ -110,6 +110,17 @@ export function assignJob({ db }: Store, runId: number, jobId: number): void {
   db.prepare('UPDATE runs SET job_id = ? WHERE id = ?').run(jobId, runId)
 }
 
+export function setEngine({ db }: Store, runId: number, engine: string, notes: string[]): void {
+  const warnings = JSON.parse(
+    db.prepare('SELECT warnings FROM runs WHERE id = ?').pluck().get(runId) as string
+  ) as string[]
+  db.prepare('UPDATE runs SET engine = ?, warnings = ? WHERE id = ?').run(
+    engine,
+    JSON.stringify([...new Set([...warnings, ...notes])]),
+    runId
+  )
+}
+
 export function markTrained(
   { db }: Store,
   runId: number,

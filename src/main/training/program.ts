@@ -25,7 +25,12 @@ export interface Executable {
 
 export interface Engine {
   name: string
+  /** How many models it trains best at once; one if it does not say. */
+  together?: number
   compile(program: Program): Promise<Executable>
 }
+
+/** The device, and not the model, is at fault: it is absent, lost or full. */
+export class EngineFailure extends Error {}
 
 export const sizeOf = (shape: number[]): number => shape.reduce((size, length) => size * length, 1)

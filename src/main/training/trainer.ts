@@ -33,6 +33,23 @@ export function freshCheckpoint(
   }
 }
 
+/** `starts` are the batch's stretches, and `ramp` is how far the graph's prior has come in. */
+export function stepInputs(
+  { examples, spans: { train }, layout, model: { settings }, fixed }: Problem,
+  starts: number[],
+  step: number,
+  ramp: number,
+  random: Random
+): Arrays {
+  const daysCharged = settings.priorCharge === 'once' ? train.end - train.start : 1
+  return {
+    ...buildBatch(examples, layout, starts, train),
+    ...adamInputs(step),
+    graphNoise: random.uniforms(settings.architecture === 'causal' ? sizeOf(fixed.shapes.free) : 0),
+    priorShare: Float32Array.of((ramp * daysWithin(starts, layout, train)) / daysCharged)
+  }
+}
+
 export interface Observer {
   onStep?(milliseconds: number, epochsDone: number): void
   /** `checkpoint` copies the state out of the engine, so call it only to save it. */
@@ -58,11 +75,10 @@ export async function trainMember(
   observer: Observer,
   fixedEpochs?: number
 ): Promise<{ weights: Arrays; epoch: number }> {
-  const { examples, spans, layout, model, fixed } = problem
+  const { spans, layout, model, fixed } = problem
   const { settings, parameters } = model
   const names = Object.keys(parameters.all)
   const random = Random.restored(start.position.random)
-  const daysCharged = settings.priorCharge === 'once' ? spans.train.end - spans.train.start : 1
   let { epoch, step, best } = start.position
   let { bestWeights } = start
   stepper.write({ ...fixed.values, ...start.state })
@@ -74,13 +90,8 @@ export async function trainMember(
       const began = performance.now()
       const epochsDone = epoch + (index + 1) / batches.length
       const ramp = Math.min(1, epochsDone / settings.priorRampEpochs)
-      const batch = buildBatch(examples, layout, starts, spans.train)
-      const outputs = await stepper.run({
-        ...batch,
-        ...adamInputs(++step),
-        graphNoise: random.uniforms(settings.architecture === 'causal' ? sizeOf(fixed.shapes.free) : 0),
-        priorShare: Float32Array.of((ramp * daysWithin(starts, layout, spans.train)) / daysCharged)
-      })
+      const batch = stepInputs(problem, starts, ++step, ramp, random)
+      const outputs = await stepper.run(batch)
       finite(outputs.loss[0], epoch + 1)
       misfit += outputs.misfit[0]
       cases += batch.labelled.reduce((count, flag) => count + flag)

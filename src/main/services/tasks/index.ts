@@ -10,6 +10,7 @@ export const tasks = {
   estimate: async () => (await import('./score')).estimate,
   trial: async () => (await import('./score')).trial,
   train: async () => (await import('./train')).train,
+  probe: async () => (await import('./engines')).probe,
   plan: async () => (await import('./experiment')).plan,
   cells: async () => (await import('./experiment')).cells,
   experiment: async () => (await import('./experiment')).experiment,

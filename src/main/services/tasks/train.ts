@@ -2,32 +2,30 @@ import { totalmem } from 'node:os'
 import { attempt } from 'es-toolkit'
 import { median } from 'simple-statistics'
 import { UserError } from '@contract/errors'
+import type { EngineName } from '@contract/runs'
 import { resultsOf } from '../../discovery/run-results'
 import { cpuEngine } from '../../engine/cpu'
 import { scoreForecasts, verdictOn } from '../../evaluation/scores'
 import { calibratedEnsemble } from '../../forecasting/calibration'
 import { outsideBand } from '../../market/benchmarks'
-import { Random } from '../../market/random'
 import { graphPrior } from '../../model/graph-prior'
 import type { Store } from '../../store/database'
 import { RunFiles } from '../../store/run-files'
-import { finishMember, listMembers, markTrained, saveEpoch, type StoredRun } from '../../store/runs'
-import { createForecaster } from '../../training/forecaster'
-import { problemFor } from '../../training/members'
+import { listMembers, markTrained, setEngine, type StoredRun } from '../../store/runs'
 import { defineProblem, type Problem } from '../../training/problem'
-import { stepProgram } from '../../training/programs'
+import { EngineFailure, type Engine } from '../../training/program'
 import { limitToEdit } from '../../training/retraining'
-import { freshCheckpoint, trainMember, type Observer } from '../../training/trainer'
 import { requireDataset } from '../market-data'
 import { priorOf } from '../priors'
 import { inputsOf } from '../run-inputs'
 import { requireRun } from '../runs'
 import type { TaskContext } from './context'
+import { chooseEngine } from './engines'
+import { trainMembers } from './members'
 import { walkForward } from './walk'
 
-/** The weights, their gradients and Adam's moments, old and new, and the engine's working copies. */
-const BYTES_PER_PARAMETER = 80
-const MIN_CHECKPOINT_GAP_MS = 1000
+/** The weights, their gradients and Adam's moments, and the copies that the engine and a checkpoint make. */
+const BYTES_PER_PARAMETER = 60
 
 function checkMemory({ model }: Problem): void {
   const [needed, present] = [model.parameters.count * BYTES_PER_PARAMETER, totalmem()].map((bytes) => bytes / 2 ** 30)
@@ -46,72 +44,53 @@ function problemOf(store: Store, run: StoredRun, { observations, prior }: Return
   )
 }
 
-/** Saves often enough to lose little, and seldom enough that saving takes a twentieth of the time at most. */
-function checkpointPacer(): (save: () => Promise<void>) => Promise<void> {
-  let due = performance.now() + MIN_CHECKPOINT_GAP_MS
-  return async (save) => {
-    const began = performance.now()
-    if (began < due) return
-    await save()
-    due = performance.now() + Math.max(MIN_CHECKPOINT_GAP_MS, 20 * (performance.now() - began))
+/** Returns a function that does resumable work on the engine, and after a failure of that goes on from its checkpoints on the CPU. */
+export function withFallback(first: Engine, onFallback: (note: string) => void) {
+  let engine = first
+  return async <Result>(work: (engine: Engine) => Promise<Result>): Promise<Result> => {
+    try {
+      return await work(engine)
+    } catch (error) {
+      if (!(error instanceof EngineFailure) || engine === cpuEngine) throw error
+      onFallback(
+        `The ${engine.name} engine failed, so training went on from its checkpoint on the CPU. ${error.message}`
+      )
+      return work((engine = cpuEngine))
+    }
   }
 }
 
-/** Trains the run's unfinished members, each from its checkpoint if it has one. */
-export async function train(input: { run: string }, context: TaskContext): Promise<void> {
-  const { store } = context
-  const began = performance.now()
+/** Only training runs on the chosen engine. Forecasts and evidence are worked out on the CPU, as they are later on any machine. */
+export async function train(input: { run: string; engine?: EngineName }, context: TaskContext): Promise<void> {
+  const [{ store }, began] = [context, performance.now()]
   context.report({ stage: 'Preparing the data', fraction: 0 })
   const run = requireRun(store, input.run)
   const inputs = inputsOf(store, run)
   const problem = problemOf(store, run, inputs)
   checkMemory(problem)
 
-  const files = new RunFiles(store, run.id)
-  const members = listMembers(store, run.id)
-  const tools = {
-    stepper: await cpuEngine.compile(stepProgram(problem)),
-    forecaster: await createForecaster(cpuEngine, problem)
-  }
+  const { engine, notes } = await chooseEngine(input.engine ?? run.engine, problem, context)
+  setEngine(store, run.id, engine.name, notes)
+  const onEngine = withFallback(engine, (note) => setEngine(store, run.id, cpuEngine.name, [note]))
   const stepTimes: number[] = []
-  const whenDue = checkpointPacer()
-
-  for (const { member, plan } of members.filter(({ bestEpoch }) => bestEpoch === null)) {
-    const inherited = () => (run.parentId === null ? undefined : new RunFiles(store, run.parentId).readWeights(member))
-    const start = files.readCheckpoint(member) ?? freshCheckpoint(problem, Random.seeded(run.seed, member), inherited())
-    const fixedEpochs = plan.role === 'decoy' ? (members[plan.twin].bestEpoch ?? undefined) : undefined
-    const memberBegan = performance.now()
-    const observer: Observer = {
-      onStep(milliseconds, epochsDone) {
-        stepTimes.push(milliseconds)
-        const { epochs } = run.settings
-        const epochsLeft = (members.length - member) * epochs - epochsDone
-        context.report({
-          stage: `Training ${plan.role === 'decoy' ? 'a decoy, ' : ''}model ${member + 1} of ${members.length}, epoch ${Math.ceil(epochsDone)}`,
-          fraction: 1 - epochsLeft / (members.length * epochs),
-          secondsLeft: (epochsLeft * (performance.now() - memberBegan)) / 1000 / (epochsDone - start.position.epoch)
-        })
-      },
-      async onEpoch(epoch, checkpoint) {
-        if (plan.role === 'seed') saveEpoch(store, run.id, { member, ...epoch })
-        await whenDue(async () => files.saveCheckpoint(member, await checkpoint()))
-      }
-    }
-    const best = await trainMember(problemFor(plan, problem), tools, start, observer, fixedEpochs)
-    files.saveWeights(member, best.weights)
-    finishMember(store, run.id, member, best.epoch)
-    members[member].bestEpoch = best.epoch
-    files.removeCheckpoint(member)
-  }
-  await Promise.all([tools.stepper.dispose(), tools.forecaster.dispose()])
+  await onEngine((chosen) =>
+    trainMembers(chosen, run, problem, context, (milliseconds) => stepTimes.push(milliseconds))
+  )
 
   context.report({ stage: 'Forecasting, and weighing the evidence for each edge', fraction: 1 })
-  const trained = members.map(({ member, plan }) => ({ plan, weights: () => files.readWeights(member) }))
+  const files = new RunFiles(store, run.id)
+  const trained = listMembers(store, run.id).map(({ member, plan }) => ({
+    plan,
+    weights: () => files.readWeights(member)
+  }))
   const seeds = trained.filter(({ plan }) => plan.role === 'seed').map(({ weights }) => weights())
   await using ensemble = await calibratedEnsemble(cpuEngine, problem, seeds)
   const results = await resultsOf(cpuEngine, problem, ensemble, trained)
-  const rise = await walkForward(run, inputs, { fit: ensemble.fit, rise: results.rise }, files, context)
+  const rise = await onEngine((chosen) =>
+    walkForward(chosen, run, inputs, { fit: ensemble.fit, rise: results.rise }, context)
+  )
   files.saveResults({ ...results, rise })
+
   const band = requireDataset(store, run.dataset, run.dataVersion).benchmark ? outsideBand : undefined
   const [, tested] = attempt(() => scoreForecasts(inputs.observations.market, rise, run.split.test, band))
   context.commit(() => {

@@ -1,8 +1,8 @@
-import { cpuEngine } from '../../engine/cpu'
 import type { Fit } from '../../forecasting/ensemble'
 import { forecastFold } from '../../forecasting/fold'
-import type { RunFiles } from '../../store/run-files'
+import { RunFiles } from '../../store/run-files'
 import type { StoredRun } from '../../store/runs'
+import type { Engine } from '../../training/program'
 import { laterFolds } from '../../training/walk-forward'
 import type { inputsOf } from '../run-inputs'
 import type { TaskContext } from './context'
@@ -10,13 +10,14 @@ import { stopwatch } from './pace'
 
 /** Retrains at each step of the test period, and writes each new model's forecasts over `first.rise` from its step on. */
 export async function walkForward(
+  engine: Engine,
   run: StoredRun,
   { observations, prior }: ReturnType<typeof inputsOf>,
   first: { fit: Fit; rise: Float32Array },
-  files: RunFiles,
   context: TaskContext
 ): Promise<Float32Array> {
   const folds = run.walk ? laterFolds(observations.market.days, run.split, run.walk) : []
+  const files = new RunFiles(context.store, run.id)
   const saved = files.readFit(run.settings.seeds)
   const rise = saved?.rise ?? first.rise
   let { fit, fold } = saved?.rise ? saved : { ...first, fold: 0 }
@@ -32,7 +33,7 @@ export async function walkForward(
         secondsLeft: secondsLeft(fraction)
       })
     fit = await forecastFold(
-      cpuEngine,
+      engine,
       { observations, prior, settings: run.settings, seed: run.seed, fold, split },
       fit,
       rise,

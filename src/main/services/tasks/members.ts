@@ -1,0 +1,83 @@
+import { sum } from 'es-toolkit'
+import { Random } from '../../market/random'
+import { RunFiles } from '../../store/run-files'
+import { finishMember, listMembers, saveEpoch, type Member, type StoredRun } from '../../store/runs'
+import { createForecaster } from '../../training/forecaster'
+import { problemFor } from '../../training/members'
+import type { Problem } from '../../training/problem'
+import type { Engine } from '../../training/program'
+import { stepProgram } from '../../training/programs'
+import { freshCheckpoint, trainMember, type Observer } from '../../training/trainer'
+import type { TaskContext } from './context'
+import { stopwatch } from './pace'
+
+const MIN_CHECKPOINT_GAP_MS = 1000
+
+/** Saves often enough to lose little, and seldom enough that saving takes a twentieth of the time at most. */
+function checkpointPacer(): (save: () => Promise<void>) => Promise<void> {
+  let due = performance.now() + MIN_CHECKPOINT_GAP_MS
+  return async (save) => {
+    const began = performance.now()
+    if (began < due) return
+    await save()
+    due = performance.now() + Math.max(MIN_CHECKPOINT_GAP_MS, 20 * (performance.now() - began))
+  }
+}
+
+/** Trains the run's unfinished members, each from its checkpoint if it has one, and as many at once as the engine likes. */
+export async function trainMembers(
+  engine: Engine,
+  run: StoredRun,
+  problem: Problem,
+  context: TaskContext,
+  onStep: (milliseconds: number) => void
+): Promise<void> {
+  const [{ store }, { epochs }] = [context, run.settings]
+  const [files, members, secondsLeft] = [new RunFiles(store, run.id), listMembers(store, run.id), stopwatch()]
+  const epochsDone = members.map(({ bestEpoch }) => (bestEpoch === null ? 0 : epochs))
+
+  async function lane(waiting: Member[]): Promise<void> {
+    if (!waiting.length) return
+    const tools = {
+      stepper: await engine.compile(stepProgram(problem)),
+      forecaster: await createForecaster(engine, problem)
+    }
+    const whenDue = checkpointPacer()
+    for (let next; (next = waiting.shift());) {
+      const { member, plan } = next
+      const inherited = () =>
+        run.parentId === null ? undefined : new RunFiles(store, run.parentId).readWeights(member)
+      const start =
+        files.readCheckpoint(member) ?? freshCheckpoint(problem, Random.seeded(run.seed, member), inherited())
+      const observer: Observer = {
+        onStep(milliseconds, done) {
+          onStep(milliseconds)
+          epochsDone[member] = done
+          const fraction = sum(epochsDone) / (members.length * epochs)
+          const stage = `Training ${plan.role === 'decoy' ? 'a decoy, ' : ''}model ${member + 1} of ${members.length}, epoch ${Math.ceil(done)}`
+          context.report({ stage, fraction, secondsLeft: secondsLeft(fraction) })
+        },
+        async onEpoch(epoch, checkpoint) {
+          if (plan.role === 'seed') saveEpoch(store, run.id, { member, ...epoch })
+          await whenDue(async () => files.saveCheckpoint(member, await checkpoint()))
+        }
+      }
+      const fixedEpochs = plan.role === 'decoy' ? (members[plan.twin].bestEpoch ?? undefined) : undefined
+      const best = await trainMember(problemFor(plan, problem), tools, start, observer, fixedEpochs)
+      files.saveWeights(member, best.weights)
+      finishMember(store, run.id, member, best.epoch)
+      ;[next.bestEpoch, epochsDone[member]] = [best.epoch, epochs]
+      files.removeCheckpoint(member)
+    }
+    await Promise.all([tools.stepper.dispose(), tools.forecaster.dispose()])
+  }
+
+  // A decoy trains for as long as its twin did, so the seeds go first.
+  for (const role of ['seed', 'decoy']) {
+    const waiting = members.filter(({ plan, bestEpoch }) => plan.role === role && bestEpoch === null)
+    const lanes = Array.from({ length: Math.min(engine.together ?? 1, waiting.length) }, () => lane(waiting))
+    // No lane may still be writing when another's failure sends the run to another engine.
+    await Promise.allSettled(lanes.map((each) => each.catch(() => waiting.splice(0))))
+    await Promise.all(lanes)
+  }
+}

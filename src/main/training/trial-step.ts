@@ -1,0 +1,24 @@
+import { median } from 'simple-statistics'
+import { Random } from '../market/random'
+import { epochBatches } from './batches'
+import type { Problem } from './problem'
+import type { Engine } from './program'
+import { stepProgram } from './programs'
+import { freshCheckpoint, stepInputs } from './trainer'
+
+const [WARM_UP, TIMED] = [2, 3]
+
+/** A few steps from a fixed start: the time of one, and the loss at the last, which every engine has to agree on. */
+export async function trialStep(engine: Engine, problem: Problem): Promise<{ milliseconds: number; loss: number }> {
+  const [stepper, random, times] = [await engine.compile(stepProgram(problem)), Random.seeded(0), [] as number[]]
+  stepper.write({ ...problem.fixed.values, ...freshCheckpoint(problem, random).state })
+  const [starts] = epochBatches(problem.spans.train, problem.layout, random)
+  let loss = NaN
+  for (let step = 1; step <= WARM_UP + TIMED; step++) {
+    const began = performance.now()
+    loss = (await stepper.run(stepInputs(problem, starts, step, 1, random))).loss[0]
+    times.push(performance.now() - began)
+  }
+  await stepper.dispose()
+  return { milliseconds: median(times.slice(WARM_UP)), loss }
+}
