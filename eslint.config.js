@@ -30,7 +30,7 @@ const layer = (files, ...patterns) => ({ files, rules: { 'no-restricted-imports'
 const main = (folders) => folders.map((folder) => `src/main/${folder}/**`)
 
 export default defineConfig(
-  { ignores: ['out', 'test-results', '.venv', '.models'] },
+  { ignores: ['out', 'dist', 'test-results', '.venv', '.models'] },
   js.configs.recommended,
   { files: ['**/*.{ts,vue}'], extends: [typescript.configs.recommended] },
   {

@@ -68,7 +68,7 @@ export function differencesChart(
     figure,
     `${FIGURE_FORMS[figure].title}: ${reference} less the other`
   )
-  return { ...chart, xAxis: { ...chart.xAxis, scale: false } as Option['xAxis'] }
+  return { ...chart, xAxis: { ...chart.xAxis, scale: false } }
 }
 
 /** One panel for each setting that is swept. */

@@ -1,29 +1,33 @@
+import { mkdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { app, dialog } from 'electron'
-import { toFailure } from '@contract/errors'
+import { app } from 'electron'
 import { serveCalls } from './desktop/ipc'
 import { installMenu } from './desktop/menu'
-import { createWindow } from './desktop/window'
+import { finishUpkeep, offerRescue } from './desktop/upkeep'
+import { createWindow, registerPageScheme } from './desktop/window'
 import { defaultWorkspaceFolder, openWorkspace } from './services/workspace'
 
-const folder = app.commandLine.getSwitchValue('workspace') || defaultWorkspaceFolder()
-
-function start(): void {
+function open(folder: string): void {
   const workspace = openWorkspace(folder)
-  installMenu(workspace.folder)
-  serveCalls(
-    workspace,
-    createWindow(() => workspace.jobs.busy)
-  )
+  const window = createWindow(() => workspace.jobs.busy)
+  installMenu(window, workspace.folder)
+  serveCalls(workspace, window)
+  app.on('second-instance', () => {
+    if (window.isMinimized()) window.restore()
+    window.focus()
+  })
 }
 
-// What the window remembers, such as the chosen run, belongs with the workspace that it is about.
-app.setPath('userData', join(resolve(folder), 'window'))
+async function start(): Promise<void> {
+  registerPageScheme()
+  const folder = resolve(app.commandLine.getSwitchValue('workspace') || defaultWorkspaceFolder())
+  // What the window remembers, such as the chosen run, belongs with the workspace that it is about. So does the lock.
+  mkdirSync(join(folder, 'window'), { recursive: true })
+  app.setPath('userData', join(folder, 'window'))
+  if (!app.requestSingleInstanceLock()) return app.exit()
+  await app.whenReady()
+  if (finishUpkeep(folder)) open(folder)
+}
+
 app.on('window-all-closed', () => app.quit())
-app
-  .whenReady()
-  .then(start)
-  .catch((error: unknown) => {
-    dialog.showErrorBox('CausalStock cannot start', toFailure(error).message)
-    app.exit(1)
-  })
+start().catch((error: unknown) => void app.whenReady().then(() => offerRescue(error)))

@@ -37,6 +37,7 @@ async function kill(args, victim, seconds) {
   await vi.waitUntil(() => !workers.some((worker) => existsSync(`/proc/${worker}/exe`)), { timeout: 5000 })
 }
 
+const QUICKLY = ['--epochs', '12', '--set', 'seeds=2', '--set', 'decoys=1', '--walk', '300']
 const VICTIMS = ['worker', 'command', 'worker', 'command', 'worker', 'command']
 
 test('an import that is killed at any moment is all or nothing', async () => {
@@ -51,4 +52,30 @@ test('an import that is killed at any moment is all or nothing', async () => {
   expect(sizes).toContain(0)
   expect(sizes.filter((size) => size !== 0 && size !== 85_000)).toEqual([])
   expect(sandbox.json(...importing('killed 3'))).toMatchObject({ version: 1, prices: 45_000, news: 40_000 })
+})
+
+test('scoring that is killed again and again ends as if it never had been', async () => {
+  const [random, scoring] = [Random.seeded(2), (name) => ['score', '--dataset', name, '--words']]
+  const seconds = secondsOf(scoring('whole'))
+  for (const victim of VICTIMS.slice(2)) await kill(scoring('killed 3'), victim, seconds * random.uniform(0.3, 0.6))
+  sandbox.run(...scoring('killed 3'))
+  expect(sandbox.run('export', 'scores', '--dataset', 'killed 3')).toBe(
+    sandbox.run('export', 'scores', '--dataset', 'whole')
+  )
+})
+
+test('training and walking forward that are killed again and again end as if they never had been', async () => {
+  const [random, training] = [Random.seeded(3), (run) => ['train', '--dataset', 'whole', '--run', run, ...QUICKLY]]
+  const seconds = secondsOf(training('whole'))
+  const statuses = []
+  for (const victim of VICTIMS) {
+    const status = sandbox.json('runs').find(({ name }) => name === 'killed')?.status
+    statuses.push(status)
+    if (status !== 'trained')
+      await kill(status ? ['resume', 'killed'] : training('killed'), victim, seconds * random.uniform(0.2, 0.6))
+  }
+  if (sandbox.json('runs')[0].status !== 'trained') sandbox.run('resume', 'killed')
+  expect(statuses).toContain('interrupted')
+  for (const output of [['graph'], ['predict', '--from', '2012-01-02']])
+    expect(sandbox.run(...output, 'killed')).toBe(sandbox.run(...output, 'whole'))
 })

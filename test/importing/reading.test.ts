@@ -1,4 +1,7 @@
 import fc from 'fast-check'
+import { zipSync } from 'fflate'
+import { parquetWriteBuffer } from 'hyparquet-writer'
+import writeWorkbook from 'write-excel-file/node'
 import { describe, expect, test } from 'vitest'
 import { UserError } from '../../src/main/contract/errors'
 import { readDelivery } from '../../src/main/importing/delivery'
@@ -230,6 +233,66 @@ describe('a prior', () => {
   ])(
     'is refused by line: %j',
     async (rows, message) => await expect(prior('source,target,lag,belief', ...rows)).rejects.toThrow(message)
+  )
+})
+
+test('any JSON, and any damage to a file of each format, is read or refused with a message', async () => {
+  const key = fc.constantFrom(
+    'date',
+    'close',
+    'ticker',
+    'title',
+    'data',
+    'columns',
+    'index',
+    '2024-03-04',
+    '__proto__',
+    'constructor',
+    ''
+  )
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 4 },
+      fc.constantFrom(null, 1.5, '2024-03-04', 'A', true, 1e300),
+      fc.array(tie('value'), { maxLength: 3 }),
+      fc.dictionary(key, tie('value'), { maxKeys: 4 })
+    )
+  }))
+  const text = new TextEncoder().encode('Price,Close,Close\nTicker,A,B\nDate,,\n03/14/2024 4:00 PM ET,"1,200.5",2.5M\n')
+  const wholes = Object.entries({
+    'a.csv': text,
+    'a.zip': zipSync({ 'A.csv': text }),
+    'a.xlsx': await writeWorkbook([
+      ['Date', 'Close'],
+      ['2024-03-04', 1]
+    ]).toBuffer(),
+    'a.parquet': new Uint8Array(
+      parquetWriteBuffer({
+        columnData: [
+          { name: 'date', data: ['2024-03-04'] },
+          { name: 'close', data: [1.5] }
+        ]
+      })
+    )
+  })
+  const damaged = fc
+    .tuple(fc.constantFrom(...wholes), fc.array(fc.tuple(fc.nat(), fc.nat(255)), { maxLength: 3 }))
+    .map(([[name, whole], changes]) => [
+      name,
+      changes.reduce((bytes, [at, byte]) => bytes.with(at % bytes.length, byte), new Uint8Array(whole))
+    ])
+  const files = fc.oneof(
+    value.map((json) => ['a.json', JSON.stringify(json)]),
+    damaged
+  )
+  await fc.assert(
+    fc.asyncProperty(files, ([name, content]) =>
+      read(content, { timezone: 'UTC' }, name).then(
+        () => true,
+        (error) => error instanceof UserError || Promise.reject(error)
+      )
+    ),
+    { seed: 1, numRuns: 2500 }
   )
 })
 

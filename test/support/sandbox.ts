@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import { afterAll, expect } from 'vitest'
 import { Sandbox } from '../../bench/harness.ts'
 
-class TestSandbox extends Sandbox {
+export class TestSandbox extends Sandbox {
   write(name, content) {
     mkdirSync(dirname(this.path(name)), { recursive: true })
     writeFileSync(this.path(name), Array.isArray(content) ? content.join('\n') + '\n' : content)

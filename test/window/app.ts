@@ -2,16 +2,14 @@ import { _electron, expect } from '@playwright/test'
 import { electronRuntime, sandboxArguments } from '../../scripts/electron-runtime.ts'
 
 /** The real app on a workspace, with the system's file dialogs answered by the test. */
-export async function launch(workspace, [width, height] = [1280, 720]) {
+export async function launch(workspace, size = [1280, 720], executablePath = electronRuntime(), more = []) {
   const app = await _electron.launch({
-    executablePath: electronRuntime(),
-    args: ['.', ...sandboxArguments, `--workspace=${workspace}`]
+    executablePath,
+    args: ['.', ...sandboxArguments, `--workspace=${workspace}`, ...more]
   })
   const page = await app.firstWindow()
-  await app.evaluate(
-    ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),
-    [width, height]
-  )
+  if (size)
+    await app.evaluate(({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size), size)
   const errors = []
   page.on('pageerror', (error) => errors.push(error.message))
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()))

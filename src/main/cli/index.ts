@@ -12,6 +12,7 @@ import { addResultCommands } from './result-commands'
 import { addRunCommands } from './run-commands'
 import { addScoreCommands } from './score-commands'
 import { printable } from './session'
+import { addWorkspaceCommands } from './workspace-commands'
 
 const program = new Command('causalstock')
   .description("Learns which stocks lead which, forecasts tomorrow's moves and simulates portfolios.")
@@ -29,7 +30,8 @@ for (const addCommands of [
   addResultCommands,
   addGraphCommands,
   addPriorCommands,
-  addExperimentCommands
+  addExperimentCommands,
+  addWorkspaceCommands
 ])
   addCommands(program)
 

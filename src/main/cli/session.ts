@@ -8,18 +8,17 @@ import { defaultWorkspaceFolder, openWorkspace, type Workspace } from '../servic
 
 const LOG_GAP_MS = 5000
 
+export const folderOf = (command: Command): string =>
+  command.optsWithGlobals<{ workspace?: string }>().workspace ?? defaultWorkspaceFolder()
+
 /** One command's workspace and its ways of printing. Results go to standard output, all else to standard error. */
 export class Session {
   readonly workspace: Workspace
   private readonly json: boolean
 
   constructor(command: Command) {
-    const { workspace = defaultWorkspaceFolder(), json = false } = command.optsWithGlobals<{
-      workspace?: string
-      json?: boolean
-    }>()
-    this.workspace = openWorkspace(workspace)
-    this.json = json
+    this.workspace = openWorkspace(folderOf(command))
+    this.json = command.optsWithGlobals<{ json?: boolean }>().json ?? false
   }
 
   summary(data: unknown, lines: string[]): void {

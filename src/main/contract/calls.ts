@@ -29,7 +29,7 @@ import { downloadRequest, importRequest, preview, previewRequest } from './impor
 import { job, type Job } from './jobs'
 import { priorContent, priorEdit, priorName, priorVersion } from './priors'
 import { backtest, backtestRequest, breakdown, evaluation, position, scores } from './results'
-import { epoch, retrainRequest, run, runEdit, split, trainRequest } from './runs'
+import { device, epoch, retrainRequest, run, runEdit, split, trainRequest } from './runs'
 import {
   catalogueModel,
   correction,
@@ -49,6 +49,7 @@ const nothing = z.undefined()
 const done = z.void()
 const ofDataset = z.object({ dataset: name })
 const ofStock = ofDataset.extend({ ticker: z.string() })
+const ofFolder = z.object({ folder: z.string() })
 const ofRun = z.object({ run: name })
 /** Null where the user closed the dialog. */
 const savedPath = z.string().nullable()
@@ -72,6 +73,12 @@ export const calls = {
     savedPath
   ),
 
+  'workspace.about': call(z.object({}), z.object({ folder: z.string(), version: z.string() })),
+  'workspace.backUp': call(ofFolder, job),
+  'workspace.restore': call(ofFolder, done),
+  'workspace.move': call(ofFolder, done),
+  'engines.list': call(z.object({}), z.array(device)),
+
   'jobs.list': call(nothing, z.array(job)),
   'jobs.cancel': call(z.object({ id }), done),
 
@@ -83,6 +90,7 @@ export const calls = {
   'datasets.repair': call(repairRequest, job),
   'datasets.coverage': call(ofDataset, coverage),
   'datasets.split': call(ofDataset, split),
+  'datasets.delete': call(ofDataset, job),
   'datasets.createSample': call(nothing, job),
   'datasets.stocks': call(ofDataset, z.array(stockCoverage)),
   'datasets.prices': call(ofStock, priceHistory),
@@ -155,7 +163,22 @@ export type Handlers = {
 
 export type Reply<Value> = { value: Value } | { failure: Failure }
 
+/** In the order of the work. */
+export const SCREEN_NAMES = [
+  'Data',
+  'News',
+  'Prior',
+  'Training',
+  'Graph',
+  'Evaluation',
+  'Forecast',
+  'Portfolio',
+  'Experiments'
+] as const
+export type Screen = (typeof SCREEN_NAMES)[number] | 'Settings'
+
 export interface Events {
+  'menu.chosen': Screen | 'Import'
   'jobs.changed': Job
 }
 

@@ -12,7 +12,18 @@ export type Progress = z.infer<typeof progress>
 
 export const job = z.object({
   id,
-  kind: z.enum(['import', 'benchmark', 'repair', 'sample', 'download', 'score', 'train', 'experiment']),
+  kind: z.enum([
+    'import',
+    'benchmark',
+    'repair',
+    'sample',
+    'download',
+    'score',
+    'train',
+    'experiment',
+    'backup',
+    'remove'
+  ]),
   /** The name of the data set or run that it works on. */
   subject: z.string(),
   status: z.enum(['queued', 'running', 'succeeded', 'failed', 'cancelled', 'interrupted']),

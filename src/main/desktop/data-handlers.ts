@@ -1,6 +1,6 @@
 import type { Handlers } from '@contract/calls'
 import { EXCHANGES } from '../market/sessions'
-import { startBenchmark, startImport, startSample } from '../services/datasets'
+import { startBenchmark, startImport, startRemoval, startSample } from '../services/datasets'
 import { startRepair } from '../services/health'
 import { runInWorker } from '../services/worker-process'
 import type { Workspace } from '../services/workspace'
@@ -20,6 +20,7 @@ export function createDataHandlers(workspace: Workspace, dialogs: FileDialogs) {
       return startImport(workspace, request)
     },
     'datasets.download': (request) => startBenchmark(workspace, request),
+    'datasets.delete': ({ dataset }) => startRemoval(workspace, dataset),
     'datasets.createSample': () => startSample(workspace),
     'datasets.repair': (request) => startRepair(workspace, request),
     'datasets.exchanges': () => Object.keys(EXCHANGES)

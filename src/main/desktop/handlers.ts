@@ -1,19 +1,24 @@
 import { writeFile } from 'node:fs/promises'
 import type { Handlers } from '@contract/calls'
 import type { ExportRequest } from '@contract/exports'
+import { version } from '../../../package.json'
 import { shippedExperiments } from '../experiments/shipped'
 import { csvPieces } from '../services/csv'
+import { startBackup } from '../services/datasets'
+import { listDevices } from '../services/engines'
 import { deleteExperiment, resumeExperiment, startExperiment } from '../services/experiments'
 import { exportTo } from '../services/exports'
 import { importPrior, priorContent, priorHistory, priorsOf, savePrior } from '../services/priors'
 import type { QueryName } from '../services/queries'
 import { deleteRun, editRun, resumeTraining, startRetraining, startTraining } from '../services/runs'
 import type { Workspace } from '../services/workspace'
+import { now } from '../store/database'
 import { listExperiments } from '../store/experiments'
 import { findRun, listEpochs, listRuns } from '../store/runs'
 import { createDataHandlers } from './data-handlers'
 import type { FileDialogs } from './dialogs'
 import { createNewsHandlers } from './news-handlers'
+import { folderIn, restartFor } from './upkeep'
 
 const EXTENSIONS: Partial<Record<ExportRequest['kind'], string>> = {
   graphml: 'graphml',
@@ -24,6 +29,10 @@ const EXTENSIONS: Partial<Record<ExportRequest['kind'], string>> = {
 }
 
 export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Omit<Handlers, QueryName> {
+  function chosen(path: string): string {
+    dialogs.requireChosen([path])
+    return path
+  }
   return {
     ...createDataHandlers(workspace, dialogs),
     ...createNewsHandlers(workspace, dialogs),
@@ -44,6 +53,13 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Omit
     'files.saveTable': ({ title, ...table }) => dialogs.save(title, 'csv', (path) => writeFile(path, csvPieces(table))),
     'files.saveChart': ({ title, format, bytes }) => dialogs.save(title, format, (path) => writeFile(path, bytes)),
 
+    'workspace.about': () => ({ folder: workspace.folder, version }),
+    'workspace.backUp': ({ folder }) =>
+      startBackup(workspace, folderIn(chosen(folder), `backup ${now().slice(0, 19).replaceAll(':', '-')}`)),
+    'workspace.restore': ({ folder }) => restartFor('restore', chosen(folder), workspace),
+    'workspace.move': ({ folder }) => restartFor('move-to', folderIn(chosen(folder), 'workspace'), workspace),
+    'engines.list': () => listDevices(workspace),
+
     'jobs.list': () => workspace.jobs.list(),
     'jobs.cancel': ({ id }) => workspace.jobs.cancel(id),
 
@@ -51,10 +67,7 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Omit
     'priors.history': (request) => priorHistory(workspace, request),
     'priors.read': (request) => priorContent(workspace, request),
     'priors.save': (edit) => savePrior(workspace, edit),
-    'priors.import': (request) => {
-      dialogs.requireChosen([request.file])
-      return importPrior(workspace, request)
-    },
+    'priors.import': (request) => importPrior(workspace, { ...request, file: chosen(request.file) }),
 
     'experiments.list': () => ({ started: listExperiments(workspace), shipped: shippedExperiments() }),
     'experiments.start': (request) => {

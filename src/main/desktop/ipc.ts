@@ -1,4 +1,5 @@
 import type { BrowserWindow } from 'electron'
+import { z } from 'zod'
 import { calls, type CallName, type Events, type Reply } from '@contract/calls'
 import { toFailure } from '@contract/errors'
 import type { QueryName } from '../services/queries'
@@ -6,6 +7,7 @@ import { QueryProcess } from '../services/query-process'
 import type { Workspace } from '../services/workspace'
 import { FileDialogs } from './dialogs'
 import { createHandlers } from './handlers'
+import { isOwnPage } from './window'
 
 /** These may read every headline or price, so they have a worker of their own, and other answers do not wait for them. */
 const SURVEYS = /^news\.|^datasets\.(health|coverage)/
@@ -16,11 +18,14 @@ export function serveCalls(workspace: Workspace, window: BrowserWindow): void {
   const dialogs = new FileDialogs(window)
   const handlers: Partial<Record<CallName, (input: never) => unknown>> = createHandlers(workspace, dialogs)
   const [results, surveys] = [new QueryProcess(workspace.folder), new QueryProcess(workspace.folder)]
-  webContents.ipc.on('files.dropped', (_, paths: string[]) => dialogs.admit(paths))
+  webContents.ipc.on('files.dropped', ({ senderFrame }, paths: unknown) => {
+    if (isOwnPage(senderFrame)) dialogs.admit(z.array(z.string()).catch([]).parse(paths))
+  })
 
   for (const name of Object.keys(calls) as CallName[]) {
-    webContents.ipc.handle(name, async (_, given: unknown): Promise<Reply<unknown>> => {
+    webContents.ipc.handle(name, async ({ senderFrame }, given: unknown): Promise<Reply<unknown>> => {
       try {
+        if (!isOwnPage(senderFrame)) throw new Error("Only the app's own page may ask.")
         const [input, handle] = [calls[name].input.parse(given), handlers[name]]
         if (handle) return { value: await handle(input as never) }
         return await (SURVEYS.test(name) ? surveys : results).ask(name as QueryName, input)

@@ -45,7 +45,7 @@ function compileBank(tails: Tail[]) {
     )
   )
   const text = `(module (memory (export "memory") ${Math.ceil((4 * used) / PAGE_BYTES)}) ${tails.map((tail, index) => functionOf(tail, index, places)).join('\n')})`
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(compile(text)))
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(compile(text) as Uint8Array<ArrayBuffer>))
   const values = new Float32Array((exports.memory as WebAssembly.Memory).buffer)
 
   const state = tails.flatMap(({ size, updates }) =>

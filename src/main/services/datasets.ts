@@ -1,7 +1,8 @@
 import { resolve } from 'node:path'
 import type { Coverage, PriceHistory, StockCoverage } from '@contract/datasets'
+import { UserError } from '@contract/errors'
 import type { DownloadRequest, ImportRequest } from '@contract/imports'
-import type { Job } from '@contract/jobs'
+import { isActive, type Job } from '@contract/jobs'
 import { columnOf, PRICE_FIELDS, type PriceField } from '../market/bars'
 import { rangeOf, toIsoDate, type Day } from '../market/days'
 import { tradingDays } from '../market/market'
@@ -18,6 +19,16 @@ export function startImport({ jobs }: Workspace, request: ImportRequest): Job {
 export function startBenchmark({ jobs }: Workspace, request: DownloadRequest): Job {
   return jobs.submit('benchmark', request.dataset, request)
 }
+
+export function startRemoval(workspace: Workspace, dataset: string): Job {
+  const { name } = requireDataset(workspace, dataset)
+  if (workspace.jobs.list().some(isActive))
+    throw new UserError('busy', 'A job is running, and may need the data set. Wait for it, or cancel it first.')
+  return workspace.jobs.submit('remove', name, { dataset: name })
+}
+
+export const startBackup = ({ jobs }: Workspace, folder: string): Job =>
+  jobs.submit('backup', resolve(folder), { folder: resolve(folder) })
 
 export function startSample({ jobs }: Workspace): Job {
   return jobs.submit('sample', SAMPLE_DATASET, { dataset: SAMPLE_DATASET })

@@ -1,11 +1,11 @@
 import { EventEmitter, on } from 'node:events'
-import { toFailure, UserError } from '@contract/errors'
+import { isPassing, toFailure, UserError } from '@contract/errors'
 import { isActive, type Job, type Progress } from '@contract/jobs'
 import type { Store } from '../store/database'
 import { activeJobOwners, insertJob, readJob, recentJobs, setJobStatus } from '../store/jobs'
 import { becomeOwner, isAlive } from '../store/owners'
 import type { TaskInput } from './tasks'
-import { runInWorker, WORKER_DIED } from './worker-process'
+import { runInWorker } from './worker-process'
 
 interface Entry {
   controller: AbortController
@@ -101,7 +101,7 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
     } catch (error) {
       const failure = toFailure(error)
       if (signal.aborted) this.end(id, 'cancelled')
-      else this.end(id, failure.code === WORKER_DIED ? 'interrupted' : 'failed', failure)
+      else this.end(id, isPassing(failure) ? 'interrupted' : 'failed', failure)
     }
   }
 

@@ -1,4 +1,4 @@
-import { mkdirSync, statSync } from 'node:fs'
+import { mkdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { UserError } from '@contract/errors'
@@ -7,6 +7,8 @@ import { MIGRATIONS } from './migrations'
 /** How long a write waits for another process's, such as a large import's. */
 const BUSY_TIMEOUT_MS = 60_000
 
+export const DATABASE = 'workspace.sqlite'
+
 export interface Store {
   folder: string
   db: Database.Database
@@ -14,11 +16,29 @@ export interface Store {
 
 const formatOf = (db: Database.Database): number => db.pragma('user_version', { simple: true }) as number
 
+/** Writes the database as it stands to a new file, even while others write to it. */
+export function snapshot({ db }: Store, path: string): void {
+  db.prepare('VACUUM INTO ?').run(path)
+}
+
+/** A migration changes no file of a run, so the database alone is enough to go back. */
+function keepOldFormat(store: Store): void {
+  const path = join(store.folder, 'backups', `format-${formatOf(store.db)}.sqlite`)
+  const partial = `${path}.${process.pid}.partial`
+  mkdirSync(join(store.folder, 'backups'), { recursive: true })
+  try {
+    snapshot(store, partial)
+    renameSync(partial, path)
+  } finally {
+    rmSync(partial, { force: true })
+  }
+}
+
 export function openStore(folder: string, migrations = MIGRATIONS): Store {
   if (statSync(folder, { throwIfNoEntry: false })?.isFile())
     throw new UserError('bad-workspace', `${folder} is a file. A workspace is a folder.`)
   mkdirSync(folder, { recursive: true })
-  const db = new Database(join(folder, 'workspace.sqlite'), { timeout: BUSY_TIMEOUT_MS })
+  const db = new Database(join(folder, DATABASE), { timeout: BUSY_TIMEOUT_MS })
   if (formatOf(db) > migrations.length) {
     db.close()
     throw new UserError('newer-workspace', `${folder} was written by a newer CausalStock. Update this one to open it.`)
@@ -32,6 +52,7 @@ export function openStore(folder: string, migrations = MIGRATIONS): Store {
   )
   const store = { folder, db }
   if (formatOf(db) < migrations.length) {
+    if (formatOf(db)) keepOldFormat(store)
     transaction(store, () => {
       // Read again under the lock: another process may have got here first.
       for (const migration of migrations.slice(formatOf(db))) db.exec(migration)

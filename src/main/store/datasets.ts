@@ -72,3 +72,9 @@ export function insertTrueEdges({ db }: Store, datasetId: number, edges: Edge[])
 export function trueEdges({ db }: Store, datasetId: number): Edge[] {
   return db.prepare<[number], Edge>('SELECT source, target, lag FROM true_edges WHERE dataset_id = ?').all(datasetId)
 }
+
+/** With all that belongs to it. Experiments keep their results. */
+export function deleteDatasetRows({ db }: Store, id: number): void {
+  db.prepare('DELETE FROM runs WHERE dataset_id = ?').run(id)
+  db.prepare('DELETE FROM datasets WHERE id = ?').run(id)
+}

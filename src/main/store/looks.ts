@@ -11,7 +11,10 @@ export function recordLook({ db }: Store, { id, datasetId, split: { test } }: Lo
     db.prepare('SELECT 1 FROM test_looks WHERE (dataset_id, model, portfolio, first, last) = (?, ?, ?, ?, ?)').get(look)
   )
     return
-  db.prepare('INSERT OR IGNORE INTO test_looks VALUES (?, ?, ?, ?, ?)').run(look)
+  db.prepare('INSERT OR IGNORE INTO test_looks SELECT id, ?, ?, ?, ? FROM datasets WHERE id = ?').run(
+    look.slice(1),
+    datasetId
+  )
 }
 
 /** How many models and portfolios have been scored on any of these test days. */

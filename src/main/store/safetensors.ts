@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, openSync, readSync, renameSync, writeFileSync } from 'node:fs'
+import { closeSync, fsyncSync, ftruncateSync, openSync, readSync, renameSync, writeFileSync } from 'node:fs'
 import { mapValues, pick } from 'es-toolkit'
 import type { Arrays } from '../training/program'
 import { toBlob } from './database'
@@ -27,6 +27,10 @@ export function writeArrays(path: string, { arrays, metadata }: ArrayFile): void
   try {
     for (const bytes of [length, header, ...Object.values(arrays).map(toBlob)]) writeFileSync(file, bytes)
     fsyncSync(file)
+  } catch (error) {
+    // On a full disk, this is the space that the user needs to go on.
+    ftruncateSync(file)
+    throw error
   } finally {
     closeSync(file)
   }

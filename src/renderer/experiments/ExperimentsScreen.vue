@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { NButton, NDropdown, NSelect, useDialog } from 'naive-ui'
+import { NButton, NDropdown, NSelect } from 'naive-ui'
 import { computed, ref } from 'vue'
 import type { Dataset } from '@contract/datasets'
 import type { ExperimentRequest } from '@contract/experiments'
@@ -16,7 +16,7 @@ import ExperimentResults from './ExperimentResults.vue'
 const OWN_FILE = 'a file'
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
-const [workspace, dialog, { attempt }] = [useWorkspace(), useDialog(), useActions()]
+const [workspace, { attempt, confirm }] = [useWorkspace(), useActions()]
 const [picked, starting, changes] = [ref<string>(), ref(false), ref(0)]
 const revision = () => [
   changes.value,
@@ -57,15 +57,10 @@ async function startOther(key: string): Promise<void> {
   if (file) await start({ file })
 }
 
-function remove(name: string): void {
-  dialog.warning({
-    title: `Delete “${name}”?`,
-    content: 'Its results are removed, except those that another experiment shares.',
-    positiveText: 'Delete',
-    negativeText: 'Keep',
-    onPositiveClick: () => attempt(() => call('experiments.delete', { name }).then(() => changes.value++))
-  })
-}
+const remove = (name: string) =>
+  confirm('Delete', `Delete “${name}”?`, 'Its results are removed, except those that another experiment shares.', () =>
+    call('experiments.delete', { name }).then(() => changes.value++)
+  )
 </script>
 
 <template>

@@ -1,4 +1,4 @@
-import { useMessage } from 'naive-ui'
+import { useDialog, useMessage } from 'naive-ui'
 import { shallowReactive, watch } from 'vue'
 import type { CallName, Input, Output } from '@contract/calls'
 import { toFailure } from '@contract/errors'
@@ -44,7 +44,7 @@ export function useCall<Name extends CallName>(
 
 /** For what a button does: a failure, or the path of a saved file, is shown as a message. */
 export function useActions() {
-  const message = useMessage()
+  const [message, dialog] = [useMessage(), useDialog()]
   async function attempt(action: () => Promise<unknown>): Promise<void> {
     await action().catch((error: unknown) => message.error(toFailure(error).message, { duration: 10_000 }))
   }
@@ -53,5 +53,15 @@ export function useActions() {
       const path = await write()
       if (path) message.success(`Saved ${path}`)
     })
-  return { attempt, save, exportFile: (request: ExportRequest) => save(() => call('files.export', request)) }
+  /** Asks before something that is hard to take back. */
+  function confirm(verb: string, title: string, content: string, action: () => Promise<unknown>): void {
+    dialog.warning({
+      title,
+      content,
+      positiveText: verb,
+      negativeText: 'Cancel',
+      onPositiveClick: () => attempt(action)
+    })
+  }
+  return { attempt, confirm, save, exportFile: (request: ExportRequest) => save(() => call('files.export', request)) }
 }

@@ -1,14 +1,12 @@
 import { until, useEventListener, useIntervalFn, useLocalStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, ref, shallowRef } from 'vue'
+import type { Screen } from '@contract/calls'
 import type { Dataset } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import { isActive, type Job } from '@contract/jobs'
-import type { Run } from '@contract/runs'
+import type { EngineChoice, Run } from '@contract/runs'
 import { call, subscribe } from './bridge'
-
-export type Screen =
-  'Data' | 'News' | 'Prior' | 'Training' | 'Graph' | 'Evaluation' | 'Forecast' | 'Portfolio' | 'Experiments'
 
 const POLL_MS = 3000
 
@@ -16,6 +14,7 @@ const POLL_MS = 3000
 export const useWorkspace = defineStore('workspace', () => {
   const loaded = ref(false)
   const screen = useLocalStorage<Screen>('screen', 'Data')
+  const engine = useLocalStorage<EngineChoice>('engine', 'auto')
   const [datasetName, runName] = [useLocalStorage('dataset', ''), useLocalStorage('run', '')]
   const [datasets, allRuns, jobs] = [shallowRef<Dataset[]>([]), shallowRef<Run[]>([]), shallowRef<Job[]>([])]
 
@@ -61,6 +60,7 @@ export const useWorkspace = defineStore('workspace', () => {
   return {
     loaded,
     screen,
+    engine,
     datasetName,
     runName,
     datasets,

@@ -1,20 +1,20 @@
 <script setup lang="ts">
-import { onKeyStroke, useEventListener } from '@vueuse/core'
+import { useEventListener } from '@vueuse/core'
 import { NButton, NSelect, NTag } from 'naive-ui'
 import { computed } from 'vue'
+import { SCREEN_NAMES } from '@contract/calls'
 import { openImport } from '../data/import-dialog'
 import ImportButtons from '../data/ImportButtons.vue'
 import ImportDialog from '../data/ImportDialog.vue'
-import { dropped } from '../shared/bridge'
+import { dropped, subscribe } from '../shared/bridge'
 import EmptyState from '../shared/EmptyState.vue'
 import { nameChoices } from '../shared/options'
 import { isDark } from '../shared/theme'
-import { useWorkspace, type Screen } from '../shared/workspace'
+import { useWorkspace } from '../shared/workspace'
 import JobBar from './JobBar.vue'
 import { SCREENS } from './screens'
 
 const workspace = useWorkspace()
-const names = Object.keys(SCREENS) as Screen[]
 const screen = computed(() => SCREENS[workspace.screen])
 const untrained = computed(() => {
   const { run } = workspace
@@ -25,17 +25,16 @@ const untrained = computed(() => {
   return { title: `“${run.name}” was interrupted`, text: 'Resume it on the Training screen, or choose another run.' }
 })
 
+const importMore = (paths?: string[]) => openImport(workspace.dataset?.simulated ? '' : workspace.dataset?.name, paths)
+
 useEventListener('dragover', (event) => event.preventDefault())
 useEventListener('drop', (event) => {
   event.preventDefault()
   const paths = dropped([...(event.dataTransfer?.files ?? [])])
-  if (paths.length) openImport(workspace.dataset?.simulated ? '' : workspace.dataset?.name, paths)
+  if (paths.length) importMore(paths)
 })
 
-onKeyStroke(({ key, ctrlKey, metaKey }) => {
-  const name = names[Number(key) - 1] as Screen | undefined
-  if (name && (ctrlKey || metaKey)) workspace.screen = name
-})
+subscribe('menu.chosen', (command) => (command === 'Import' ? importMore() : (workspace.screen = command)))
 </script>
 
 <template>
@@ -43,17 +42,23 @@ onKeyStroke(({ key, ctrlKey, metaKey }) => {
     <nav class="column" aria-label="Screens">
       <strong class="brand">CausalStock</strong>
       <button
-        v-for="(name, index) in names"
+        v-for="(name, index) in SCREEN_NAMES"
         :key="name"
         :aria-current="name === workspace.screen ? 'page' : undefined"
-        :disabled="!workspace.dataset"
+        :disabled="!workspace.dataset && index > 0"
         :title="`Ctrl+${index + 1}`"
         @click="workspace.screen = name"
       >
         {{ name }}
       </button>
       <span class="grow" />
-      <NButton quaternary size="small" @click="isDark = !isDark">{{ isDark ? 'Light theme' : 'Dark theme' }}</NButton>
+      <button
+        :aria-current="workspace.screen === 'Settings' ? 'page' : undefined"
+        @click="workspace.screen = 'Settings'"
+      >
+        Settings
+      </button>
+      <button @click="isDark = !isDark">{{ isDark ? 'Light theme' : 'Dark theme' }}</button>
     </nav>
 
     <div class="column grow work">
@@ -83,8 +88,9 @@ onKeyStroke(({ key, ctrlKey, metaKey }) => {
       </header>
 
       <main class="column grow">
+        <component :is="screen.component" v-if="screen.needs === 'nothing'" />
         <EmptyState
-          v-if="!workspace.dataset"
+          v-else-if="!workspace.dataset"
           title="Find which stocks lead which"
           text="CausalStock learns lead and lag between stocks, forecasts tomorrow's moves and says how far to trust them. Everything stays on this computer."
         >
@@ -139,7 +145,7 @@ nav {
   padding: 4px 10px 14px;
   font-size: 15px;
 }
-nav > button:not(.n-button) {
+nav > button {
   padding: 7px 10px;
   border: 0;
   border-radius: 5px;

@@ -29,7 +29,7 @@ const status = computed(() => {
         color="var(--accent)"
       />
       <NButton size="small" @click="attempt(() => call('jobs.cancel', { id: job!.id }))">{{
-        job.kind === 'score' || job.kind === 'download' ? 'Pause' : 'Cancel'
+        ['score', 'download', 'experiment'].includes(job.kind) ? 'Pause' : 'Cancel'
       }}</NButton>
     </template>
   </div>

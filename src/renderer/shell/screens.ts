@@ -1,8 +1,8 @@
 import { defineAsyncComponent, type Component } from 'vue'
-import type { Screen } from '../shared/workspace'
+import type { Screen } from '@contract/calls'
 
-/** In the order of the work. Each loads when it is first opened. */
-export const SCREENS: Record<Screen, { component: Component; needs: 'dataset' | 'run' }> = {
+/** Each loads when it is first opened. */
+export const SCREENS: Record<Screen, { component: Component; needs: 'nothing' | 'dataset' | 'run' }> = {
   Data: { component: defineAsyncComponent(() => import('../data/DataScreen.vue')), needs: 'dataset' },
   News: { component: defineAsyncComponent(() => import('../news/NewsScreen.vue')), needs: 'dataset' },
   Prior: { component: defineAsyncComponent(() => import('../prior/PriorScreen.vue')), needs: 'dataset' },
@@ -14,5 +14,6 @@ export const SCREENS: Record<Screen, { component: Component; needs: 'dataset' | 
   Experiments: {
     component: defineAsyncComponent(() => import('../experiments/ExperimentsScreen.vue')),
     needs: 'dataset'
-  }
+  },
+  Settings: { component: defineAsyncComponent(() => import('../settings/SettingsScreen.vue')), needs: 'nothing' }
 }

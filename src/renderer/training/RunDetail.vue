@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { NAlert, NButton, useDialog } from 'naive-ui'
+import { NAlert, NButton } from 'naive-ui'
 import { computed } from 'vue'
 import { accuracyChart, lossChart } from '@charts/training'
 import type { Run } from '@contract/runs'
@@ -13,7 +13,7 @@ import { useWorkspace } from '../shared/workspace'
 import RunLabel from './RunLabel.vue'
 
 const { run } = defineProps<{ run: Run }>()
-const [workspace, dialog, { attempt, exportFile }] = [useWorkspace(), useDialog(), useActions()]
+const [workspace, { attempt, confirm, exportFile }] = [useWorkspace(), useActions()]
 const job = computed(() => workspace.jobs.find(({ kind, subject }) => kind === 'train' && subject === run.name))
 
 const epochs = useCall(
@@ -26,15 +26,13 @@ const charts = computed(() => ({ loss: lossChart(epochs.value ?? []), accuracy: 
 
 const resume = () => attempt(async () => workspace.succeeds(await call('runs.resume', { run: run.name })))
 
-function remove(): void {
-  dialog.warning({
-    title: `Delete “${run.name}”?`,
-    content: 'Its weights and results are removed. The data set and the priors stay.',
-    positiveText: 'Delete',
-    negativeText: 'Keep',
-    onPositiveClick: () => attempt(() => call('runs.delete', { run: run.name }).then(workspace.refresh))
-  })
-}
+const remove = () =>
+  confirm(
+    'Delete',
+    `Delete “${run.name}”?`,
+    'Its weights and results are removed. The data set and the priors stay.',
+    () => call('runs.delete', { run: run.name }).then(workspace.refresh)
+  )
 </script>
 
 <template>

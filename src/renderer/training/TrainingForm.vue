@@ -56,6 +56,7 @@ async function start(): Promise<void> {
       dataset: dataset.name,
       run: name.trim() || suggestedName.value,
       preset,
+      engine: workspace.engine,
       scorer: scorer ?? undefined,
       stocks: workspace.subset.length ? workspace.subset : undefined,
       prior: prior ?? undefined,

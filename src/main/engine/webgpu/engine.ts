@@ -41,8 +41,7 @@ class WebGpuEngine implements Engine {
     const errors = Promise.all(filters.map(() => this.device.popErrorScope().catch(() => null)))
     const [[outcome], reported] = [await Promise.allSettled([working]), (await errors).findLast(Boolean)]
     if (outcome.status === 'fulfilled' && !reported && !this.lost) return outcome.value
-    const cause =
-      this.lost ?? reported?.message ?? (outcome as PromiseRejectedResult & { reason: Error }).reason.message
+    const cause = this.lost ?? reported?.message ?? String((outcome as { reason: unknown }).reason)
     throw new EngineFailure(cause.trim().split('\n')[0] || 'The GPU stopped answering.')
   }
 

@@ -1,0 +1,46 @@
+import { resolve } from 'node:path'
+import type { Command } from 'commander'
+import { UserError } from '@contract/errors'
+import { startBackup, startRemoval } from '../services/datasets'
+import { move, restore } from '../services/workspace'
+import { folderOf, printable, Session } from './session'
+
+export function addWorkspaceCommands(program: Command): void {
+  program
+    .command('delete-dataset <name>')
+    .description('delete a data set with its news, scores, priors, runs and journal, and free the space')
+    .option('--yes', 'do it')
+    .action(async (name: string, { yes }: { yes?: boolean }, command: Command) => {
+      if (!yes)
+        throw new UserError(
+          'unconfirmed',
+          `This deletes "${name}" with its news, scores, priors, runs and journal, for good.`,
+          'yes'
+        )
+      const session = new Session(command)
+      session.summary({ deleted: name }, (await session.wait(startRemoval(session.workspace, name))).notes)
+    })
+
+  program
+    .command('backup <folder>')
+    .description('copy the workspace, less downloaded models, into a new folder')
+    .action(async (folder: string, _: object, command: Command) => {
+      const session = new Session(command)
+      session.summary({ folder: resolve(folder) }, (await session.wait(startBackup(session.workspace, folder))).notes)
+    })
+
+  program
+    .command('restore <folder>')
+    .description('put a backup in the place of the workspace, keeping what was there')
+    .action((backup: string, _: object, command: Command) => {
+      console.log(printable(`Restored. What was there before is in ${restore(folderOf(command), backup)}.`))
+    })
+
+  program
+    .command('move <folder>')
+    .description('move the workspace into a new folder')
+    .action((to: string, _: object, command: Command) => {
+      move(folderOf(command), to)
+      console.log(printable(`The workspace is now in ${resolve(to)}.`))
+    })
+}
