@@ -1,7 +1,10 @@
 import { defineConfig } from '@playwright/test'
 
 export default defineConfig({
-  testDir: 'test/window',
+  projects: [
+    { name: 'window', testDir: 'test/window' },
+    { name: 'package', testDir: 'test/package', timeout: 900_000 }
+  ],
   workers: 1,
   timeout: 180_000,
   expect: { timeout: 30_000 },

@@ -33,7 +33,7 @@ export const settings = z.strictObject({
   fitReturns: z.boolean(),
   /** A stock's own news reaches its forecast whatever the graph says. */
   ownNews: z.boolean(),
-  /** A stock's own price features also reach its forecast along a straight line that all stocks share. */
+  /** A stock's own price features also reach its forecast along a straight line that all stocks share, unless its edge to itself is forbidden. */
   ownPrices: z.boolean(),
   /** Without discovery, the graph is fixed: each stock's edges to itself, or every edge. */
   graph: z.enum(['learned', 'own', 'full']),

@@ -1,5 +1,5 @@
 import { sumBy } from 'es-toolkit'
-import type { Ensemble, MemberGraph } from '../forecasting/ensemble'
+import type { Ensemble } from '../forecasting/ensemble'
 import { problemFor, type MemberPlan } from '../training/members'
 import type { Problem } from '../training/problem'
 import type { Arrays, Engine } from '../training/program'
@@ -23,7 +23,7 @@ export async function resultsOf(
 ): Promise<RunResults> {
   const { days } = problem.examples
   const graphs = await ensemble.graphs(problem.priorOn(days))
-  const mean = (part: keyof MemberGraph) =>
+  const mean = (part: 'probability' | 'edges') =>
     graphs[0][part].map((_, edge) => sumBy(graphs, (graph) => graph[part][edge]) / graphs.length)
   const rise = await ensemble.forecast(problem, { start: 0, end: days + 1 })
   const results = { rise, modelProbability: mean('probability'), modelStrength: mean('edges') }

@@ -1,10 +1,13 @@
 import { mapKeys } from 'es-toolkit'
+import { sizeOf } from '../training/program'
 import type { Graph, GraphNode } from './graph'
 import { ATTRIBUTE_TYPE, DATA_TYPE, encodeModel } from './onnx-schema'
 
 /** ONNX has one name space, and a result may be called what an input is. */
 export const outputName = (name: string): string => `output:${name}`
 export const updateName = (name: string): string => `next:${name}`
+
+const MANY_ROWS = 1000
 
 const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1)
 
@@ -38,6 +41,19 @@ export function toOnnx(graph: Graph, naming = { outputName, metadata: {} as Reco
     return output
   }
 
+  /** ONNX Runtime sums many short rows, as in a bias's gradient, several times faster as a product with ones. */
+  function sum(x: string, from: number[], { axes, shape }: GraphNode & { axes: number[] }): string {
+    const rows = sizeOf(from) / sizeOf(shape)
+    const lastSummed = Math.max(...axes)
+    if (rows < MANY_ROWS || sizeOf(shape) === 1 || sizeOf(shape.slice(0, lastSummed)) > 1)
+      return apply('ReduceSum', [x, integers(axes)])
+    const total = apply('MatMul', [
+      constant(new Float32Array(rows).fill(1), [1, rows]),
+      apply('Reshape', [x, integers([rows, sizeOf(shape)])])
+    ])
+    return apply('Reshape', [total, integers(shape)])
+  }
+
   function emit(node: GraphNode): string {
     const args = node.args.map((arg) => names.get(arg) as string)
     const { shape } = node
@@ -66,8 +82,12 @@ export function toOnnx(graph: Graph, naming = { outputName, metadata: {} as Reco
         return apply('Pad', [...args, integers([...node.begin, ...after])])
       }
       case 'sum':
+        return sum(args[0], node.args[0].shape, node)
       case 'max':
-        return apply(`Reduce${capitalised(node.op)}`, [...args, integers(node.axes)])
+        return apply('ReduceMax', [...args, integers(node.axes)])
+      case 'softplus':
+        // ONNX Runtime's own Softplus takes one value at a time, and these take many.
+        return apply('Sub', [apply('Relu', args), apply('Log', [apply('Sigmoid', [apply('Abs', args)])])])
       case 'greater':
       case 'equal':
         return apply('Cast', [apply(capitalised(node.op), args)], { to: DATA_TYPE.float })

@@ -59,8 +59,8 @@ export async function attribute(
     { start: day, end: day }
   )
   const outputs: Arrays[] = []
-  for (const [member, { edges }] of (await ensemble.graphs(priorOn(day))).entries())
-    outputs.push(await run(member, edges, { ...batch, target: new Float32Array(stocks).with(target, 1) }))
+  for (const [member, graph] of (await ensemble.graphs(priorOn(day))).entries())
+    outputs.push(await run(member, graph, { ...batch, target: new Float32Array(stocks).with(target, 1) }))
 
   const mean = (name: string) =>
     outputs[0][name].map((_, at) => sumBy(outputs, (output) => output[name][at]) / outputs.length)

@@ -32,7 +32,7 @@ export const fitOf = ({ examples, fixed }: Problem, members: Arrays[]): Fit => (
 export type History = Pick<Problem, 'examples' | 'priorOn'>
 
 /** One seed's graph. Each matrix is [lag, source, target]: σ, Ĝ and their product. */
-export type MemberGraph = Record<'probability' | 'weights' | 'edges', Float32Array>
+export type MemberGraph = Record<'probability' | 'weights' | 'edges', Float32Array> & Pick<GraphPrior, 'ownAllowed'>
 
 /** The seeds of a run, forecasting together: the mean of their log odds, each on its mean graph, so no chance enters. */
 export class Ensemble implements AsyncDisposable {
@@ -63,7 +63,8 @@ export class Ensemble implements AsyncDisposable {
       }
     }))
     const graphs: MemberGraph[] = []
-    for (const weights of this.fit.members) graphs.push((await program.run({ ...weights, ...prior })) as MemberGraph)
+    for (const weights of this.fit.members)
+      graphs.push({ ...((await program.run({ ...weights, ...prior })) as MemberGraph), ownAllowed: prior.ownAllowed })
     return graphs
   })
 
@@ -73,16 +74,20 @@ export class Ensemble implements AsyncDisposable {
     layout: Layout,
     outputsOf: (logitOf: (batch: Tensors) => tf.Tensor, batch: Tensors) => Tensors,
     more: Shapes = {}
-  ): Promise<(member: number, edges: Float32Array, batch: Arrays) => Promise<Arrays>> {
+  ): Promise<(member: number, graph: MemberGraph, batch: Arrays) => Promise<Arrays>> {
     const { model, fit, edgeShape } = this
-    const fixed = { edges: edgeShape, referencePrices: [REFERENCE_DAYS, model.sizes.priceWidth] }
+    const fixed = {
+      edges: edgeShape,
+      ownAllowed: [...edgeShape.slice(0, 2), 1, 1],
+      referencePrices: [REFERENCE_DAYS, model.sizes.priceWidth]
+    }
     const program = await this.compiled(name, () => ({
       inputs: { ...model.parameters.shapes, ...fixed, ...batchShapes(model.sizes, layout), ...more },
       state: {},
       run: (values) => ({ outputs: outputsOf((batch) => model.predict(values, batch, values.edges).logit, values) })
     }))
-    return (member, edges, batch) =>
-      program.run({ ...fit.members[member], referencePrices: fit.referencePrices, edges, ...batch })
+    return (member, { edges, ownAllowed }, batch) =>
+      program.run({ ...fit.members[member], referencePrices: fit.referencePrices, edges, ownAllowed, ...batch })
   }
 
   layoutOf(stretchDays: number, stretches = 1): Layout {
@@ -104,8 +109,8 @@ export class Ensemble implements AsyncDisposable {
       const prior = priorOn(start)
       for (end = start + 1; end < Math.min(span.end, start + BLOCK_DAYS) && priorOn(end) === prior;) end++
       const [batch, graphs] = [buildBatch(examples, this.layoutOf(BLOCK_DAYS), [start], span), await this.graphs(prior)]
-      for (const [member, { edges }] of graphs.entries()) {
-        const { logit } = await run(member, edges, batch)
+      for (const [member, graph] of graphs.entries()) {
+        const { logit } = await run(member, graph, batch)
         for (let day = start; day < end; day++)
           for (let stock = 0; stock < stocks; stock++)
             logits[(day - span.start) * stocks + stock] += logit[stock * BLOCK_DAYS + day - start] / graphs.length

@@ -18,10 +18,11 @@ export async function spreadOn(ensemble: Ensemble, { examples, priorOn }: Histor
   const noise = Random.seeded(0).uniforms(drawn.length + count * STRIDE)
   const samples: Float32Array[] = []
   for (const sample of range(count)) {
-    const { probability, weights } = graphs[sample % graphs.length]
+    const graph = graphs[sample % graphs.length]
+    const { probability, weights } = graph
     for (let edge = 0, at = sample * STRIDE; edge < drawn.length; edge++, at++)
       drawn[edge] = noise[at] < probability[edge] ? weights[edge] : 0
-    samples.push((await run(sample % graphs.length, drawn, batch)).logit)
+    samples.push((await run(sample % graphs.length, { ...graph, edges: drawn }, batch)).logit)
   }
   const at = (share: number) =>
     samples[0].map((_, stock) =>

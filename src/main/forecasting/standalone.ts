@@ -54,7 +54,7 @@ export function standaloneProgram({ model, fit }: Ensemble, graphs: MemberGraph[
         const network = omitBy(parameters.all, ({ perEdge }) => Boolean(perEdge))
         const values = mapValues(network, (parameter, name) => tf.tensor(weights[name], parameter?.shape))
         return model.predict(
-          { ...values, referencePrices },
+          { ...values, referencePrices, ownAllowed: tf.tensor(graphs[member].ownAllowed, [lags, stocks, 1, 1]) },
           batch,
           tf.tensor(graphs[member].edges, [lags, stocks, stocks])
         ).logit

@@ -93,7 +93,7 @@ export function causalModel(parameters: Parameters, settings: Settings, { stocks
     const days = batch.labelled.shape[1] as number
     const perDay = (sums: tf.Tensor) => tf.reshape(sums, [stocks, days, -1])
     const ownPast = () => tf.reshape(lagged(tf.mul(batch.prices, batch.hasPrices), lags), [lags, stocks, days, -1])
-    const direct = ownLine ? tf.sum(tf.mul(ownPast(), ownLine(values)), [0, 3]) : 0
+    const direct = ownLine ? tf.sum(tf.mul(ownPast(), tf.mul(ownLine(values), values.ownAllowed)), [0, 3]) : 0
     const logitOf = (state: tf.Tensor) => tf.add(tf.reshape(zeta(values, state), [stocks, days]), direct)
 
     const signal = tf.mul(encodePrices(values, batch.prices), batch.hasPrices)

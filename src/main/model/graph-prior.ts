@@ -1,14 +1,16 @@
-import { memoize, uniq } from 'es-toolkit'
+import { memoize, range, uniq } from 'es-toolkit'
 import type { Statement } from '@contract/priors'
 import type { Settings } from '@contract/settings'
 
-/** Each matrix is [lag, source, target]. */
+/** Unless marked, each matrix is [lag, source, target]. */
 export type GraphPrior = {
   /** What the analyst's beliefs add to an edge's prior log odds of −λs. */
   beliefShift: Float32Array
   /** 1 where the data decide. */
   free: Float32Array
   required: Float32Array
+  /** [lag, stock]: 0 where a stock's edge to itself is forbidden, which also closes its own prices' straight path. */
+  ownAllowed: Float32Array
 }
 
 /** Those that hold on a date, such that a later one overrides an earlier: by date, and one lag after every lag. */
@@ -57,7 +59,10 @@ export function graphPrior(statements: Statement[], date: string, tickers: strin
       prior.required[edge] = Number(belief === 'required')
     }
   }
-  return prior
+  const selfEdges = range(1, lags + 1).flatMap((lag) =>
+    tickers.flatMap((ticker) => edgesOf({ source: ticker, target: ticker, lag }))
+  )
+  return { ...prior, ownAllowed: Float32Array.from(selfEdges, (edge) => prior.free[edge] + prior.required[edge]) }
 }
 
 /** Returns a function that gives the prior on a date, as the same object until a dated belief changes it. Training's holds before it. */

@@ -57,6 +57,7 @@ const recommended: Settings = {
   sharedHead: true,
   fitReturns: true,
   ownNews: true,
+  ownPrices: true,
   neutralGraphStart: true,
   sparsity: 4,
   directionWeight: 0.2,
@@ -70,6 +71,7 @@ const recommended: Settings = {
   edgeRate: 0.03,
   lagRate: 1e-4,
   epochs: 40,
+  calibration: 'cautious',
   seeds: 4
 }
 

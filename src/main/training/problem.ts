@@ -80,6 +80,7 @@ export function defineProblem(
       beliefShift: edges,
       free: edges,
       required: edges,
+      ownAllowed: [settings.lags, stocks, 1, 1],
       ownPrecision: [stocks, 1],
       factors: [stocks, factorCount],
       referencePrices: [REFERENCE_DAYS, prices.width]
