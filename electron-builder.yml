@@ -14,6 +14,8 @@ files:
   - '!node_modules/@tensorflow/**'
   - '!node_modules/node/node_modules/**'
   - '!node_modules/onnxruntime-node/bin/napi-v6/*/!(${arch})/**'
+  - '!node_modules/onnxruntime-node/bin/napi-v6/!(${platform})/**'
+  - '!node_modules/webgpu/dist/!(${platform}-${arch}|${platform}-universal)/**'
   # llama.cpp reaches NVIDIA's GPUs through Vulkan too, and its CUDA builds are over 500 MB.
   - '!node_modules/@node-llama-cpp/*-{cuda,cuda-ext,armv7l}/**'
 electronFuses:
@@ -27,17 +29,8 @@ linux:
   target: [tar.gz, AppImage]
   executableName: causalstock
   category: Finance
-  files:
-    - '!node_modules/onnxruntime-node/bin/napi-v6/{darwin,win32}/**'
-    - '!node_modules/webgpu/dist/{darwin,win32}-*/**'
 win:
   target: nsis
-  files:
-    - '!node_modules/onnxruntime-node/bin/napi-v6/{darwin,linux}/**'
-    - '!node_modules/webgpu/dist/{darwin,linux}-*/**'
 mac:
   target: dmg
   category: public.app-category.finance
-  files:
-    - '!node_modules/onnxruntime-node/bin/napi-v6/{linux,win32}/**'
-    - '!node_modules/webgpu/dist/{linux,win32}-*/**'

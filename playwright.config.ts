@@ -6,6 +6,7 @@ export default defineConfig({
     { name: 'package', testDir: 'test/package', timeout: 900_000 }
   ],
   workers: 1,
+  use: { actionTimeout: 60_000 },
   timeout: 180_000,
   expect: { timeout: 30_000 },
   reporter: 'list'

@@ -62,6 +62,11 @@ test('a damaged database is named and left alone, and a backup brings everything
   expect(sandbox.refusal('datasets')).toMatch(/damaged.*Restore a backup/)
   expect(sandbox.refusal('restore', sandbox.folder)).toMatch(/holds no backup/)
 
+  cpSync(sandbox.path('backup/workspace.sqlite'), sandbox.path('bare/workspace.sqlite'))
+  expect(sandbox.refusal('restore', sandbox.path('bare'))).toMatch(/lacks the files of the run/)
+  cpSync(database(), sandbox.path('bare/workspace.sqlite'))
+  expect(sandbox.refusal('restore', sandbox.path('bare'))).toMatch(/The backup in .* is damaged/)
+
   const kept = /is in (.*)\.\n/.exec(sandbox.run('restore', sandbox.path('backup')))[1]
   expect(readFileSync(`${kept}/workspace.sqlite`).equals(damaged)).toBe(true)
   expectWhole()

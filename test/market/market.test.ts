@@ -23,6 +23,18 @@ describe('returns', () => {
     ])
   })
 
+  test('a repeated price with no volume is a halt, and the next move counts from it', () => {
+    const market = marketOf({
+      A: [
+        [100, 5],
+        [100, 0],
+        [100, 5],
+        [110, 5]
+      ].map(([close, volume]) => ({ close, volume }))
+    })
+    expect(percents(market.returns[0])).toEqual([NaN, NaN, 0, 10])
+  })
+
   test('one series that trades on a holiday does not cost the others their next day', () => {
     const resting = [100, null, 110]
     const market = marketOf({ A: resting, B: resting, C: resting, COIN: [100, 125, 100] })

@@ -127,6 +127,25 @@ test('the other strategies, worked by hand', () => {
   expect(slow.turnover).toBeCloseTo((1 + 1.1 / 1.05) / 2 / 2, 12)
 })
 
+test('a halted short position is not spent twice, and a day with no opens trades at its close', () => {
+  const market = marketOf({ A: [100, 100, 100, 100], B: [100, 100, 100, 100], C: [100, null, null, null] })
+  const { trades } = run(
+    market,
+    [
+      [0.9, 0.5, 0.1],
+      [0.9, 0.5, 0.1],
+      [0.9, 0.5, 0.1]
+    ],
+    { strategy: 'long-short' }
+  )
+  expect(trades.slice(0, 2)).toEqual([
+    { 0: 0.5, 2: -0.5 },
+    { 0: -0.25, 1: -0.25 }
+  ])
+  const closeOnly = marketOf({ A: [{ open: 9, close: 9 }, 10, 11] })
+  expectValues(run(closeOnly, [[1], [1]], { tradeAt: 'open' }), [1, 1.1])
+})
+
 test('the break-even cost brings the value back to 1, and random portfolios hold other stocks', () => {
   const plan = planOf(marketOf({ A: [100, 101, 101], B: [100, 100, 102] }), [
     [1, 0],

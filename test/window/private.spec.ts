@@ -76,10 +76,17 @@ test('the page can read no file, run no string, open no window and go nowhere', 
   await expect(button('Import my data')).toBeVisible()
   const secret = sandbox.path('workspace/workspace.sqlite')
   const reached = await page.evaluate(async (secret) => {
-    const read = (url) =>
-      fetch(url).then(
-        ({ ok }) => ok,
-        () => false
+    const read = (href) =>
+      new Promise((resolve) =>
+        globalThis.document.head.append(
+          Object.assign(globalThis.document.createElement('link'), {
+            rel: 'preload',
+            as: 'script',
+            href,
+            onload: () => resolve(true),
+            onerror: () => resolve(false)
+          })
+        )
       )
     const script = Object.assign(globalThis.document.createElement('script'), { textContent: 'globalThis.ran = true' })
     globalThis.document.body.append(script)
@@ -92,7 +99,7 @@ test('the page can read no file, run no string, open no window and go nowhere', 
       'app://causalstock/..%2fmain/cli.js'
     ]
     return [
-      await read('index.html'),
+      await read(globalThis.document.scripts[0].src),
       ...(await Promise.all(outside.map(read))),
       Boolean(globalThis.ran),
       Boolean(opened)

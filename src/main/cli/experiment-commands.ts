@@ -102,8 +102,9 @@ export function addExperimentCommands(program: Command): void {
   experiment
     .command('delete <name>')
     .description('delete an experiment and its results')
-    .action((name: string, _: object, command: Command) => {
+    .action(async (name: string, _: object, command: Command) => {
       const session = new Session(command)
+      await session.confirm(`Delete the experiment "${name}"?`)
       deleteExperiment(session.workspace, name)
       session.summary({ deleted: name }, [`Deleted ${name}.`])
     })

@@ -105,8 +105,9 @@ export function addRunCommands(program: Command): void {
   program
     .command('delete <run>')
     .description('delete a run and its files')
-    .action((run: string, _: object, command: Command) => {
+    .action(async (run: string, _: object, command: Command) => {
       const session = new Session(command)
+      await session.confirm(`Delete the run "${run}"?`)
       deleteRun(session.workspace, run)
       session.summary({ deleted: run }, [`Deleted ${run}.`])
     })

@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { createInterface } from 'node:readline/promises'
 import type { Command } from 'commander'
 import { UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
@@ -27,6 +28,14 @@ export class Session {
 
   note(text: string): void {
     console.error(printable(text))
+  }
+
+  /** Asks a person at a terminal. A script has already made up its mind. */
+  async confirm(question: string): Promise<void> {
+    if (!process.stdin.isTTY || !process.stderr.isTTY) return
+    const terminal = createInterface({ input: process.stdin, output: process.stderr })
+    const answer = await terminal.question(`${printable(question)} [y/N] `).finally(() => terminal.close())
+    if (!/^y/i.test(answer)) throw new UserError('unconfirmed', 'Nothing was deleted.')
   }
 
   async table(table: CsvTable): Promise<void> {

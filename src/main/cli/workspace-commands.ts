@@ -1,9 +1,18 @@
-import { resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import type { Command } from 'commander'
 import { UserError } from '@contract/errors'
 import { startBackup, startRemoval } from '../services/datasets'
 import { move, restore } from '../services/workspace'
+import { DATABASE } from '../store/database'
 import { folderOf, printable, Session } from './session'
+
+/** Every other command makes a workspace where there is none, which here would hide a mistyped path. */
+function existingFolder(command: Command): string {
+  const folder = folderOf(command)
+  if (existsSync(join(folder, DATABASE))) return folder
+  throw new UserError('no-workspace', `There is no workspace in ${folder}. Check the path.`)
+}
 
 export function addWorkspaceCommands(program: Command): void {
   program
@@ -25,6 +34,7 @@ export function addWorkspaceCommands(program: Command): void {
     .command('backup <folder>')
     .description('copy the workspace, less downloaded models, into a new folder')
     .action(async (folder: string, _: object, command: Command) => {
+      existingFolder(command)
       const session = new Session(command)
       session.summary({ folder: resolve(folder) }, (await session.wait(startBackup(session.workspace, folder))).notes)
     })
@@ -40,7 +50,7 @@ export function addWorkspaceCommands(program: Command): void {
     .command('move <folder>')
     .description('move the workspace into a new folder')
     .action((to: string, _: object, command: Command) => {
-      move(folderOf(command), to)
+      move(existingFolder(command), to)
       console.log(printable(`The workspace is now in ${resolve(to)}.`))
     })
 }

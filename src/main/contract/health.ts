@@ -38,7 +38,10 @@ export const FINDINGS: Record<Finding['kind'], { title: string; meanwhile: strin
     title: 'Highs below lows',
     meanwhile: 'Training leaves out these highs and lows until you swap them or skip the rows.'
   },
-  stale: { title: 'Stale prices', meanwhile: 'These count as days with no move until you skip the rows.' },
+  stale: {
+    title: 'Stale prices',
+    meanwhile: 'Those with a volume of zero count as halts, and the rest as days with no move until you skip the rows.'
+  },
   gap: {
     title: 'Gaps',
     meanwhile: 'These count as halts, and nothing is filled in. Import the missing days if the stock did trade.'

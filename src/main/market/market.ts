@@ -146,6 +146,13 @@ export function buildMarket(stocks: Stock[], series: Series[], realMoves: Set<Da
     previousSessions(sessions.get(exchange) as Uint8Array, price[stock])
   )
   doubted.forEach((own, stock) => own.forEach((day) => (previous[stock][day] = -1)))
+  // Vendors fill a halt with the last price and no volume. That is no move, and not a fall that was foreseen.
+  previous.forEach((before, stock) => {
+    const firstTraded = fields.volume[stock].findIndex((shares) => shares > 0)
+    for (let day = firstTraded < 0 ? Infinity : firstTraded; day < days.length; day++)
+      if (fields.volume[stock][day] === 0 && fields.close[stock][day] === fields.close[stock][before[day]])
+        before[day] = -1
+  })
   const returns = price.map((row, stock) => changes(row, previous[stock]))
   return { ...fields, stocks, days, price, previous, returns, doubted }
 }

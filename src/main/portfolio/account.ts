@@ -47,22 +47,27 @@ export class Account {
     const staying: number[] = []
     const moving = stocks.filter((stock) => !worth[stock])
     let available = this.cash
+    // A short position that cannot be closed ties up its proceeds, and as much again.
+    let tied = 0
     for (const stock of this.held) {
       if (prices[stock] > 0 && !kept?.includes(stock)) {
         moving.push(stock)
         available += worth[stock]
-      } else staying.push(stock)
+      } else {
+        staying.push(stock)
+        tied += Math.abs(worth[stock]) - worth[stock]
+      }
     }
     stocks.forEach((stock, at) => (wanted[stock] = weights[at]))
 
     // What is invested and what it costs depend on each other; each round shrinks the gap by the cost rate.
-    let invested = Math.max(0, available)
+    let invested = Math.max(0, available - tied)
     let volume = 0
     for (let before = Infinity; Math.abs(invested - before) > 1e-14 * invested;) {
       volume = 0
       for (const stock of moving) volume += Math.abs(invested * wanted[stock] - worth[stock])
       before = invested
-      invested = Math.max(0, available - costRate * volume)
+      invested = Math.max(0, available - tied - costRate * volume)
     }
 
     this.cash = available - costRate * volume

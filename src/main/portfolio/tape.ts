@@ -9,6 +9,8 @@ export interface Session {
   /** NaN for a stock that cannot be traded. */
   trade: Float64Array
   close: Float64Array
+  /** Whether it trades at the close for want of any open that day. */
+  late?: boolean
 }
 
 /** The open, unless some stock has no opens before the span: one account cannot trade at two times of day. */
@@ -47,5 +49,10 @@ export function sessionsOf(market: Market, { start, end }: Span, tradeAt: TradeT
       session.close[stock] = price[day]
     })
   }
-  return sessions
+  if (tradeAt !== 'open') return sessions
+  return sessions.map((session, offset) => {
+    const day = start + offset
+    const hasOpens = market.open.some((row) => row[day] > 0)
+    return hasOpens ? session : { ...sessionsOf(market, { start: day, end: day + 1 }, 'close')[0], late: true }
+  })
 }

@@ -57,7 +57,13 @@ function narrowed(file: ExperimentFile, { dataset, models, seeds }: ExperimentRe
   })
   return {
     ...file,
-    name: dataset ? `${file.name} on ${dataset}` : file.name,
+    name: [
+      file.name,
+      dataset && `on ${dataset}`,
+      models && `(${models.length} of ${Object.keys(file.models).length} models)`
+    ]
+      .filter(Boolean)
+      .join(' '),
     seeds: seeds ?? file.seeds,
     datasets: dataset ? [{ name: dataset }] : file.datasets.map(atMost),
     models: mapValues(models ? pick(file.models, models) : file.models, atMost)

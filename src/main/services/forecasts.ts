@@ -34,16 +34,20 @@ async function probabilitiesOf(store: Store, asked: ForecastDays): Promise<Float
 /** What is missing from the last days, which tomorrow's forecast leans on. */
 function gapsBefore(store: Store, { run, data, market }: ForecastDays): string[] {
   const last = market.days.length - 1
-  const late = market.stocks.filter((_, stock) => !market.price[stock][last] && market.price[stock][last - 1])
+  const recent = (stock: number) => market.price[stock].subarray(-run.settings.lags).some(Boolean)
+  const late = market.stocks
+    .filter((_, stock) => !market.price[stock][last] && recent(stock))
+    .map(({ ticker }) => ticker)
+  const known = new Set(market.stocks.map(({ ticker }) => ticker))
+  const added = run.stocks ? [] : data.tickers.filter((ticker) => !known.has(ticker))
+  const some = (tickers: string[]) =>
+    tickers.slice(0, 5).join(', ') + (tickers.length > 5 ? ` and ${tickers.length - 5} more` : '')
   const since = market.days[Math.max(0, last - run.settings.lags)] * DAY_MS
   const scores = { scorerId: run.scorerId, revision: latestRevision(store) }
   const unscored = run.scorerId === null ? 0 : data.news(scores, { since, scored: false }).toArray().length
   return [
-    ...(late.length
-      ? [
-          `${counted(late.length, 'stock')} had a price the day before and none on the last day, such as ${late[0].ticker}.`
-        ]
-      : []),
+    ...(late.length ? [`No price on the last day: ${some(late)}.`] : []),
+    ...(added.length ? [`Left out for being added after training: ${some(added)}.`] : []),
     ...(unscored ? [`Left out for not being scored by ${run.scorer}: ${counted(unscored, 'recent headline')}.`] : [])
   ]
 }

@@ -34,14 +34,16 @@ export function journalOf(store: Store, name: string): JournalEntry[] {
     const best = outcomes.filter(({ stock }) => ranked.slice(0, TOP).includes(stock))
     const meanMove = (some: typeof outcomes) => (some.length ? meanBy(some, ({ move }) => move) : null)
     const exchanges = new Set(own.flatMap((stock) => market.stocks[stock]?.exchange ?? []))
-    const superseded = seen.has(`${runId} ${lastDay}`)
-    seen.add(`${runId} ${lastDay}`)
+    const inTime = [...exchanges].every((exchange) => Date.parse(madeAt) < closeOf(exchange, date))
+    // One that was made late cannot replace one that was made in time.
+    const superseded = seen.has(`${runId} ${lastDay} ${inTime}`)
+    seen.add(`${runId} ${lastDay} ${inTime}`)
     return {
       run,
       madeAt,
       dataUpTo: toIsoDate(lastDay),
       date: toIsoDate(date),
-      inTime: [...exchanges].every((exchange) => Date.parse(madeAt) < closeOf(exchange, date)),
+      inTime,
       superseded,
       top: ranked
         .slice(0, TOP)

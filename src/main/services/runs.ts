@@ -4,6 +4,8 @@ import type { Job } from '@contract/jobs'
 import type { EngineName, RetrainRequest, RunEdit, Split, TrainRequest } from '@contract/runs'
 import { settings as settingsSchema } from '@contract/settings'
 import { BENCHMARKS } from '../market/benchmarks'
+import { fromIsoDate } from '../market/days'
+import { closeOf } from '../market/sessions'
 import { PRESETS } from '../model/presets'
 import { transaction, type Store } from '../store/database'
 import { readNews } from '../store/news'
@@ -92,6 +94,18 @@ function subsetOf(store: Store, dataset: Dataset, asked: string[]): string[] {
   return tickers.filter((ticker) => wanted.has(ticker))
 }
 
+const HOUR_MS = 3_600_000
+
+function clockWarnings(store: Store, dataset: Dataset, subset?: string[]): string[] {
+  const data = marketData(store, dataset)
+  const exchanges = new Set((subset ?? data.tickers).map((ticker) => data.stocks[data.indexOf(ticker)].exchange))
+  const closes = [...exchanges].map((exchange) => closeOf(exchange, fromIsoDate('2024-06-03')))
+  if (Math.max(...closes) - Math.min(...closes) < HOUR_MS) return []
+  return [
+    "These exchanges close hours apart. Forecasts for the earlier ones read later closes, so their scores and the paper's convention include a gap at the open that cannot be traded. Judge by the portfolio as it could be traded."
+  ]
+}
+
 /** Pins down all that the run will see, so that later imports and edits cannot change it. */
 function planRun(store: Store, request: TrainRequest): NewRun {
   if ((request.settings.architecture ?? 'causal') !== 'causal')
@@ -104,6 +118,7 @@ function planRun(store: Store, request: TrainRequest): NewRun {
   const { validFrom, testFrom, preset, seed, prior } = request
   const stocks = request.stocks && subsetOf(store, dataset, request.stocks)
   const split = splitOf(store, dataset, { validFrom, testFrom, shares: request.walk && WALK_SHARES }, stocks)
+  const news = newsFor(store, dataset, split, request.scorer)
   const features = preset === 'paper' && benchmark && { priceFeatures: benchmark.paperFeatures }
   return {
     name: request.run,
@@ -111,7 +126,8 @@ function planRun(store: Store, request: TrainRequest): NewRun {
     dataVersion: dataset.version,
     stocks: stocks ?? null,
     walk: request.walk ?? null,
-    ...newsFor(store, dataset, split, request.scorer),
+    ...news,
+    warnings: [...news.warnings, ...clockWarnings(store, dataset, stocks)],
     priorVersionId: prior === undefined ? null : requirePrior(store, { dataset: dataset.name, prior }).id,
     parentId: null,
     preset,
@@ -160,6 +176,8 @@ function startRun(workspace: Workspace, run: NewRun): Job {
   return transaction(workspace, () => {
     requireFreeName(workspace, run.name)
     const id = insertRun(workspace, run, planMembers(run.settings))
+    // An id comes round again when an older database is put back.
+    new RunFiles(workspace, id).removeAll()
     return submitTraining(workspace, id, run.name, () => discard(workspace, id))
   })
 }

@@ -114,7 +114,8 @@ export function backtest(store: Store, request: BacktestRequest, period: Period 
       .filter((day) => [0, 1].some((back) => held[day - span.start - back]?.includes(stock)))
       .map((day) => `${tickers[stock]} on ${toIsoDate(market.days[day])}`)
   )
-  const stuck = held[held.length - 1].filter((stock) => !(plan.sessions[held.length - 1].close[stock] > 0))
+  const late = plan.sessions.filter((session) => session.late).length
+  const stuck = held[held.length - 1].filter((stock) => !(plan.sessions[held.length - 1].trade[stock] > 0))
   return {
     ...performance,
     simulated: run.simulated,
@@ -132,6 +133,7 @@ export function backtest(store: Store, request: BacktestRequest, period: Period 
     market: { ...performanceOf(compared), name: request.index ?? 'Every stock' },
     random: randomBand(plan, request.top, performance.apv),
     warnings: [
+      ...(late ? [`On ${counted(late, 'day')} with no opening prices it traded at the close.`] : []),
       ...(doubted.length
         ? [
             `It held ${counted(doubted.length, 'move')} taken for a split and left out: ${doubted.slice(0, 5).join(', ')}. If one was real, keep it in the health check and train again.`

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import Database from 'better-sqlite3'
+import { attempt } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import { DATABASE, snapshot, type Store } from './database'
 import { MIGRATIONS } from './migrations'
@@ -31,20 +32,23 @@ export function copyWorkspace(store: Store, folder: string, folders = [RUNS]): v
   }
 }
 
+function faultOf(backup: Database.Database, folder: string): string | undefined {
+  const format = backup.pragma('user_version', { simple: true }) as number
+  if (format > MIGRATIONS.length) return 'was written by a newer CausalStock'
+  if (!format || backup.pragma('quick_check', { simple: true }) !== 'ok') return 'is damaged'
+  const runs = backup.prepare<[], { id: number; name: string }>('SELECT id, name FROM runs WHERE trained').all()
+  const lost = runs.find(({ id }) => !existsSync(join(folder, RUNS, String(id), 'results.safetensors')))
+  return lost && `lacks the files of the run "${lost.name}"`
+}
+
 function openBackup(folder: string): Database.Database {
   if (!existsSync(join(folder, DATABASE)))
     throw new UserError('no-backup', `${folder} holds no backup: it has no ${DATABASE}.`)
   const backup = new Database(join(folder, DATABASE), { readonly: true })
-  const format = backup.pragma('user_version', { simple: true }) as number
-  const fault =
-    format > MIGRATIONS.length
-      ? 'was written by a newer CausalStock'
-      : !format || backup.pragma('quick_check', { simple: true }) !== 'ok'
-        ? 'is damaged'
-        : undefined
-  if (!fault) return backup
+  const [unreadable, fault] = attempt(() => faultOf(backup, folder))
+  if (!unreadable && !fault) return backup
   backup.close()
-  throw new UserError('bad-backup', `The backup in ${folder} ${fault}. Nothing was changed.`)
+  throw new UserError('bad-backup', `The backup in ${folder} ${fault ?? 'is damaged'}. Nothing was changed.`)
 }
 
 /**

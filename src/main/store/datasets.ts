@@ -73,8 +73,9 @@ export function trueEdges({ db }: Store, datasetId: number): Edge[] {
   return db.prepare<[number], Edge>('SELECT source, target, lag FROM true_edges WHERE dataset_id = ?').all(datasetId)
 }
 
-/** With all that belongs to it. Experiments keep their results. */
+/** With all that belongs to it. Experiments keep their results, and a scorer its cache while another data set uses it. */
 export function deleteDatasetRows({ db }: Store, id: number): void {
   db.prepare('DELETE FROM runs WHERE dataset_id = ?').run(id)
   db.prepare('DELETE FROM datasets WHERE id = ?').run(id)
+  db.exec('DELETE FROM score_cache WHERE scorer_id NOT IN (SELECT scorer_id FROM scorer_totals)')
 }

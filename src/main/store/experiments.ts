@@ -32,10 +32,11 @@ export function listExperiments({ db }: Store): Experiment[] {
 
 /** With the results that no other experiment has. */
 export function deleteExperimentRows({ db }: Store, name: string): void {
+  const keys = "SELECT cell.value ->> 'key' FROM experiments, json_each(plan, '$.cells') AS cell"
+  db.prepare(
+    `DELETE FROM cell_results WHERE key IN (${keys} WHERE name = @name EXCEPT ${keys} WHERE name != @name)`
+  ).run({ name })
   db.prepare('DELETE FROM experiments WHERE name = ?').run(name)
-  db.exec(
-    "DELETE FROM cell_results WHERE key NOT IN (SELECT cell.value ->> 'key' FROM experiments, json_each(plan, '$.cells') AS cell)"
-  )
 }
 
 /** Experiments share a result if they ask for the very same thing. */
