@@ -47,6 +47,7 @@ test('the Linux archive, unpacked elsewhere, has its fuses set, trains and score
   const button = (name) => page.getByRole('button', { name, exact: true })
 
   await button('News').click()
+  await button('Estimate time and memory').click()
   await button('Start scoring').click()
   await expect
     .poll(() => sandbox.json('scorers', '--dataset', 'news'), { timeout: 90_000 })
