@@ -1,8 +1,12 @@
 import { spawn } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { once } from 'node:events'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { CLI, hasArchive, type Sandbox } from './harness.ts'
 import { MARKETS, plantMarket } from './planted-market.ts'
 import { rounded, timed } from './timing.ts'
+
+const PUBLIC = ['acl18', 'kdd17', 'cmin-us', 'sp500']
+const SIMULATED = '500 stocks, 10 years'
 
 /** In megabytes: the high-water marks of a process and its children, added up. Linux only. */
 function peakMemory(pid: number): number {
@@ -11,13 +15,10 @@ function peakMemory(pid: number): number {
   return children.reduce((sum, child) => sum + peakMemory(Number(child)), own)
 }
 
-async function train(sandbox: Sandbox, dataset: string) {
+/** The seconds and the memory of a long command. */
+async function watched(sandbox: Sandbox, command: string, ...args: string[]) {
   const began = performance.now()
-  const child = spawn(
-    process.execPath,
-    [CLI, 'train', '--dataset', dataset, '--run', dataset, '--workspace', sandbox.workspace],
-    { stdio: 'ignore' }
-  )
+  const child = spawn(process.execPath, [CLI, command, ...args, '--workspace', sandbox.workspace], { stdio: 'ignore' })
   let peak = 0
   const watcher = setInterval(() => {
     try {
@@ -26,40 +27,48 @@ async function train(sandbox: Sandbox, dataset: string) {
       // The process has just ended, or this is not Linux.
     }
   }, 50)
-  const status = await new Promise((resolve) => child.on('close', resolve))
+  await once(child, 'close')
   clearInterval(watcher)
-  if (status !== 0) throw new Error(`Training on ${dataset} failed`)
-  return { train: rounded((performance.now() - began) / 1000, 1), 'train MB': Math.round(peak) }
+  if (child.exitCode !== 0) throw new Error(`causalstock ${command} ${args.join(' ')} failed`)
+  return { [command]: rounded((performance.now() - began) / 1000, 1), [`${command} MB`]: Math.round(peak) }
 }
 
-/** Imports what there is to time: two public data sets where they are at hand, and a large simulated market. */
-function importInputs(sandbox: Sandbox): Record<string, number> {
-  const sources: Record<string, string[]> = {}
-  for (const name of ['acl18', 'kdd17']) {
-    if (hasArchive(name)) sources[name] = [sandbox.unpack(name), '--benchmark', name]
-    else console.log(`${name} is skipped: its archive is absent.`)
+function sourceOf(sandbox: Sandbox, name: string): string[] {
+  if (name === SIMULATED) return [plantMarket({ ...MARKETS.linear, stocks: 500 }, 7, sandbox.path('large')).prices]
+  return [sandbox.unpack(name), ...(name === 'sp500' ? [] : ['--benchmark', name])]
+}
+
+async function routine(sandbox: Sandbox, name: string): Promise<Record<string, number>> {
+  const time = (...args: string[]) => rounded(timed(() => sandbox.run(...args)).seconds)
+  const dataset = ['--dataset', name]
+  const jobs = {
+    ...(await watched(sandbox, 'import', ...sourceOf(sandbox, name), ...dataset)),
+    ...(['acl18', 'cmin-us'].includes(name) && { score: time('score', ...dataset) }),
+    ...(await watched(sandbox, 'train', ...dataset, '--run', name))
   }
-  sources['500 stocks, 10 years'] = [plantMarket({ ...MARKETS.linear, stocks: 500 }, 7, sandbox.path('large')).prices]
-  const seconds = Object.entries(sources).map(([name, source]) => [
-    name,
-    timed(() => sandbox.run('import', ...source, '--dataset', name)).seconds
-  ])
-  return Object.fromEntries(seconds) as Record<string, number>
+  const results = ['evaluate', 'graph', 'predict', 'backtest'].map((command) => [command, time(command, name)] as const)
+  const [leader, follower] = sandbox.table('predict', name).map(({ ticker }) => ticker)
+  writeFileSync(sandbox.path('prior.csv'), `source,target,lag,belief\n${leader},${follower},1,present\n`)
+  return {
+    ...jobs,
+    ...Object.fromEntries(results),
+    explain: time('explain', name, follower),
+    'what-if': time('what-if', name, leader, '--move', '3'),
+    report: time('report', name, '--out', sandbox.path('report.html')),
+    health: time('health', ...dataset),
+    'prior import': time('prior', 'import', sandbox.path('prior.csv'), ...dataset, '--prior', 'one'),
+    runs: time('runs')
+  }
 }
 
-/** Seconds for each command with the `default` preset, start-up included. */
+/** Seconds for each command with the `default` preset and the word list, start-up included. */
 export async function commands(sandbox: Sandbox): Promise<void> {
   const table: Record<string, object> = {}
-  for (const [name, importSeconds] of Object.entries(importInputs(sandbox))) {
-    const time = (...args: string[]) => rounded(timed(() => sandbox.run(...args)).seconds)
-    table[name] = {
-      import: rounded(importSeconds, 1),
-      ...(await train(sandbox, name)),
-      ...Object.fromEntries(
-        ['evaluate', 'graph', 'predict', 'backtest'].map((command) => [command, time(command, name)])
-      ),
-      report: time('report', name, '--out', sandbox.path('report.html'))
-    }
+  for (const name of [...PUBLIC, SIMULATED]) {
+    if (name !== SIMULATED && !hasArchive(name)) console.log(`${name} is skipped: its archive is absent.`)
+    else
+      for (const [command, figure] of Object.entries(await routine(sandbox, name)))
+        table[command] = { ...table[command], [name]: figure }
   }
   console.table(table)
 }

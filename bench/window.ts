@@ -43,6 +43,8 @@ async function tour(workspace: string): Promise<Record<string, number>> {
   await table('Stocks').first().waitFor()
   const times: Record<string, number> = { launch: Math.round(performance.now() - began) }
 
+  times.health = await wait(page, tab('Health'), page.getByText('Nothing looks wrong').or(table('Findings')))
+  times.coverage = await wait(page, tab('Coverage'), chart('Coverage'))
   times.network = await wait(page, button('Graph'), chart('Causal network'))
   times.candidates = await wait(page, page.getByRole('switch'), page.getByRole('switch', { checked: true }))
   times['heat map'] = await wait(page, tab('Heat map'), chart('Causal strength'))
@@ -55,8 +57,29 @@ async function tour(workspace: string): Promise<Record<string, number>> {
   times['search through every headline'] = Math.round(performance.now() - searchBegan)
   times.distributions = await wait(page, tab('Distributions'), chart('Distribution of sentiment'))
   times.prior = await wait(page, button('Prior'), chart('Prior network'))
+  await tab('Matrix').click()
+  await chart('Prior matrix').waitFor()
+  const editBegan = performance.now()
+  await page.getByRole('img', { name: 'Prior matrix' }).click()
+  await page.getByText('Saved as version').waitFor()
+  times['prior edit'] = Math.round(performance.now() - editBegan)
+  times.evaluation = await wait(page, button('Evaluation'), chart('Calibration'))
   times.forecast = await wait(page, button('Forecast'), table('Forecasts'))
+  await table('Reasons').first().waitFor()
+  const second = table('Forecasts').nth(1)
+  const ticker = /S\d+/.exec(await second.innerText())?.[0]
+  times.explanation = await wait(page, second, chart(`Reasons for ${ticker}`))
   times.portfolio = await wait(page, button('Portfolio'), chart('Portfolio value'))
+
+  await app.evaluate(
+    ({ dialog }, filePath) => {
+      dialog.showSaveDialog = () => Promise.resolve({ canceled: false, filePath })
+    },
+    join(workspace, '../report.html')
+  )
+  times.report = await wait(page, button('Save report'), page.getByText('report.html'))
+  times.experiments = await wait(page, button('Experiments'), page.getByText('beat something simpler'))
+  times.settings = await wait(page, button('Settings'), page.getByText('Back up'))
 
   await button('Training').click()
   await button('Start training').click()

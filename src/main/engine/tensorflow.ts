@@ -110,7 +110,7 @@ export function openTensorFlow(): { engine: Engine; device: string; isGpu: boole
     const tf = load('@tensorflow/tfjs-node-gpu') as Tf
     const isGpu = (tf.backend() as unknown as { isUsingGpuDevice: boolean }).isUsingGpuDevice
     const engine = { name: 'tensorflow', compile: (program: Program) => Promise.resolve(compile(tf, program)) }
-    return { engine, isGpu, device: isGpu ? 'CUDA' : 'The processor, since no CUDA device or library was found' }
+    return { engine, isGpu, device: isGpu ? 'CUDA' : 'CPU only, as CUDA was not found' }
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException
     throw new EngineFailure(

@@ -46,8 +46,9 @@ const charts = computed(() => {
   return [[tab.value, chart] as const]
 })
 
+const publishedOf = (row: ResultRow) => row.figures[figure.value].published
 const columns = computed((): Column<ResultRow>[] => [
-  { title: 'Data', value: (row) => row.dataset, width: 110 },
+  { title: 'Data', value: (row) => row.dataset },
   { title: 'Model', value: labelOf },
   {
     title: 'Chosen',
@@ -64,9 +65,9 @@ const columns = computed((): Column<ResultRow>[] => [
     width: 270,
     hint: 'On the test days: the mean over seeds ± their standard deviation, and the 95% interval from resampling days'
   },
-  figureColumn("The paper's", (row) => row.figures[figure.value].published, FIGURE_FORMS[figure.value].write, {
-    width: 110
-  })
+  ...(results.rows.some((row) => publishedOf(row) !== null)
+    ? [figureColumn("The paper's", publishedOf, FIGURE_FORMS[figure.value].write, { width: 110 })]
+    : [])
 ])
 const DIFFERENCES: Column<Difference>[] = [
   { title: 'Less', value: ({ model }) => model },

@@ -21,19 +21,19 @@ const COLUMNS: Column<JournalEntry>[] = [
     width: 84,
     hint: "Made late: after that day's close. Replaced: by a forecast from newer data."
   },
-  { title: 'Top three', value: ({ top }) => top },
-  figure('Right', ({ accuracy }) => accuracy, percent, { width: 66 }),
+  { title: 'Top three', value: ({ top }) => top, width: 150 },
+  figure('Right', ({ accuracy }) => accuracy, percent, { width: 60 }),
   figure(
     'Top',
     ({ topReturn }) => topReturn,
     (move) => percent(move, 2),
-    { width: 70, hint: 'The mean return of the top three' }
+    { width: 64, hint: 'The mean return of the top three' }
   ),
   figure(
     'All',
     ({ marketReturn }) => marketReturn,
     (move) => percent(move, 2),
-    { width: 76, hint: 'The mean return of every stock' }
+    { width: 70, hint: 'The mean return of every stock' }
   )
 ]
 </script>

@@ -62,13 +62,14 @@ const remove = (dataset: string) =>
           aria-label="Engine"
         >
           <NRadio value="auto"
-            >Automatic
+            ><span class="engine">Automatic</span>
             <span class="faint"
               >The fastest that works, by a short trial. Small models always use the CPU.</span
             ></NRadio
           >
           <NRadio v-for="{ engine, available, device } in value" :key="engine" :value="engine" :disabled="!available">
-            {{ NAMES[engine] }} <span class="faint">{{ available ? device : `Not available. ${device}` }}</span>
+            <span class="engine">{{ NAMES[engine] }}</span>
+            <span class="faint">{{ available ? device : `Not available. ${device}` }}</span>
           </NRadio>
         </NRadioGroup>
       </AnswerView>
@@ -100,3 +101,10 @@ const remove = (dataset: string) =>
     </p>
   </div>
 </template>
+
+<style scoped>
+.engine {
+  display: inline-block;
+  width: 90px;
+}
+</style>

@@ -48,5 +48,8 @@ export async function chooseEngine(
   const { engine, device, isGpu } = await OPENERS[choice]().catch((error: unknown) => {
     throw new UserError('no-engine', `The ${choice} engine is not available. ${toFailure(error).message}`, 'engine')
   })
-  return { engine, notes: isGpu || choice === 'cpu' ? [] : [`The ${choice} engine ran on no GPU. ${device}.`] }
+  return {
+    engine,
+    notes: isGpu || choice === 'cpu' ? [] : [`The ${choice} engine ran on no GPU. Its device: ${device}.`]
+  }
 }

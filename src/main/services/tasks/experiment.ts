@@ -1,5 +1,5 @@
 import { availableParallelism, cpus, totalmem } from 'node:os'
-import { chunk, once, uniqBy } from 'es-toolkit'
+import { chunk, once, orderBy, uniqBy } from 'es-toolkit'
 import PQueue from 'p-queue'
 import { toFailure, UserError } from '@contract/errors'
 import type { ExperimentRequest } from '@contract/experiments'
@@ -19,6 +19,8 @@ import { paced } from './pace'
 const BYTES_PER_WORKER = 3 * 2 ** 30
 /** A worker reads the data once for this many cells. */
 const CELLS_PER_WORKER = 3
+/** A model this wide takes minutes, beside which reading the data is nothing. */
+const WIDE = 100
 
 export const plan = (request: ExperimentRequest, { store }: TaskContext) => planExperiment(store, request)
 
@@ -48,8 +50,10 @@ export async function experiment({ name }: { name: string }, context: TaskContex
   const left = uniqBy(requirePlan(store, name).cells, ({ key }) => key).filter(({ key }) => !findResult(store, key))
   const concurrency = Math.max(1, Math.min(availableParallelism(), Math.floor(totalmem() / BYTES_PER_WORKER)))
   const size = Math.min(CELLS_PER_WORKER, Math.ceil(left.length / concurrency / 2) || 1)
-  const batches = [...Map.groupBy(left, ({ dataset, model }) => `${dataset}\n${model}`).values()].flatMap((alike) =>
-    chunk(alike, size)
+  // The slow ones go first, so that no core idles at the end and the time left errs on the long side.
+  const slowFirst = orderBy(left, [({ settings }) => settings.hidden], ['desc'])
+  const batches = [...Map.groupBy(slowFirst, ({ dataset, model }) => `${dataset}\n${model}`).values()].flatMap(
+    (alike) => chunk(alike, alike[0].settings.hidden >= WIDE ? 1 : size)
   )
   const [advance, failures] = [paced(context, 'Cells', left.length || 1), [] as string[]]
 
