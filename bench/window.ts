@@ -1,20 +1,32 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { _electron, type Locator, type Page } from '@playwright/test'
 import { electronRuntime, sandboxArguments } from '../scripts/electron-runtime.ts'
 import type { Sandbox } from './harness.ts'
 import { MARKETS, plantMarket, writeScoredNews } from './planted-market.ts'
 
+const PATIENCE_MS = 30_000
+const WATCH_TASKS = `longest = 0; new PerformanceObserver((tasks) => {
+  for (const { duration } of tasks.getEntries()) longest = Math.max(longest, duration)
+}).observe({ type: 'longtask' })`
 const FRAME = 'new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))'
 
-/** From the click to the painted result. */
-async function wait(page: Page, control: Locator, result: Locator): Promise<number> {
-  await control.waitFor()
+/** From the action to the painted result. Playwright's own wait backs off to half a second, which would round times up. */
+async function timeOf(page: Page, act: () => Promise<unknown>, result: Locator): Promise<number> {
   const began = performance.now()
-  await control.dispatchEvent('click')
-  await result.first().waitFor()
+  await act()
+  while (!(await result.first().isVisible())) {
+    if (performance.now() - began > PATIENCE_MS) throw new Error(`${result.toString()} never appeared`)
+    await sleep(15)
+  }
   await page.evaluate(FRAME)
   return Math.round(performance.now() - began)
+}
+
+async function wait(page: Page, control: Locator, result: Locator): Promise<number> {
+  await control.waitFor()
+  return timeOf(page, () => control.dispatchEvent('click'), result)
 }
 
 /** The longest that a call to the main process and a frame take together, until the job ends. */
@@ -43,6 +55,7 @@ async function tour(workspace: string): Promise<Record<string, number>> {
   await table('Stocks').first().waitFor()
   const times: Record<string, number> = { launch: Math.round(performance.now() - began) }
 
+  await page.evaluate(WATCH_TASKS)
   times.health = await wait(page, tab('Health'), page.getByText('Nothing looks wrong').or(table('Findings')))
   times.coverage = await wait(page, tab('Coverage'), chart('Coverage'))
   times.network = await wait(page, button('Graph'), chart('Causal network'))
@@ -51,18 +64,14 @@ async function tour(workspace: string): Promise<Record<string, number>> {
   times['edge table'] = await wait(page, tab('Edges'), table('Edges'))
   times.evidence = await wait(page, table('Edges').first(), chart('Response to the leader'))
   times.news = await wait(page, button('News'), table('Headlines'))
-  const searchBegan = performance.now()
-  await page.getByPlaceholder('Search headlines').fill('no such words')
-  await page.getByText('No headline matches').waitFor()
-  times['search through every headline'] = Math.round(performance.now() - searchBegan)
+  const search = () => page.getByPlaceholder('Search headlines').fill('no such words')
+  times['search through every headline'] = await timeOf(page, search, page.getByText('No headline matches'))
   times.distributions = await wait(page, tab('Distributions'), chart('Distribution of sentiment'))
   times.prior = await wait(page, button('Prior'), chart('Prior network'))
   await tab('Matrix').click()
   await chart('Prior matrix').waitFor()
-  const editBegan = performance.now()
-  await page.getByRole('img', { name: 'Prior matrix' }).click()
-  await page.getByText('Saved as version').waitFor()
-  times['prior edit'] = Math.round(performance.now() - editBegan)
+  const edit = () => page.getByRole('img', { name: 'Prior matrix' }).click()
+  times['prior edit'] = await timeOf(page, edit, page.getByText('Saved as version'))
   times.evaluation = await wait(page, button('Evaluation'), chart('Calibration'))
   times.forecast = await wait(page, button('Forecast'), table('Forecasts'))
   await table('Reasons').first().waitFor()
@@ -80,6 +89,8 @@ async function tour(workspace: string): Promise<Record<string, number>> {
   times.report = await wait(page, button('Save report'), page.getByText('report.html'))
   times.experiments = await wait(page, button('Experiments'), page.getByText('beat something simpler'))
   times.settings = await wait(page, button('Settings'), page.getByText('Back up'))
+
+  times['longest task on the page'] = await page.evaluate<number>('Math.round(longest)')
 
   await button('Training').click()
   await button('Start training').click()

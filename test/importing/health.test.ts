@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { weekdays } from '../../bench/planted-market.ts'
+import { toIsoDate } from '../../src/main/market/days'
 import { useImports } from '../support/imports'
 import { useSandbox } from '../support/sandbox'
 
@@ -120,4 +121,19 @@ describe('a later file', () => {
       }),
       { seed: 1, numRuns: 25 }
     ))
+})
+
+test('a headline counts for the same session in a list and in a chart, whether its midnight is a time or only a date', async () => {
+  const dataset = newDataset()
+  await dataset.write('A.csv', file('close', [10, 11, 10, 11]))
+  const moments = ['2012-01-03', '2012-01-02T19:00:00-05:00', '2012-01-03T15:00:00Z', '2012-01-04T22:00:00Z']
+  await dataset.write('news.csv', ['date,ticker,headline', ...moments.map((moment, at) => `${moment},A,Item ${at}`)])
+  const sessions = ['2012-01-03', '2012-01-03', '2012-01-04', '2012-01-05']
+  expect(
+    dataset
+      .news()
+      .map(({ session }) => session)
+      .sort()
+  ).toEqual(sessions)
+  expect(dataset.data().newsSessions('A').map(toIsoDate).sort()).toEqual(sessions)
 })

@@ -1,3 +1,4 @@
+import { quickselect } from 'simple-statistics'
 import type { Stock } from '@contract/datasets'
 import { CERTAIN, edgeKey, type Edge, type LearnedEdge } from '@contract/graphs'
 import { edgeFinder } from '../model/graph-prior'
@@ -50,7 +51,9 @@ export class LearnedGraph {
 
   /** The `count` best indices, with every one that was ever discovered. */
   best(count: number): number[] {
-    const lowest = this.score.toSorted().at(-count) ?? -Infinity
+    const [scores, cut] = [this.score.slice(), Math.max(0, this.score.length - count)]
+    quickselect(scores as unknown as number[], cut)
+    const lowest = scores[cut]
     const top: number[] = []
     this.score.forEach((score, index) => score >= lowest && top.push(index))
     return this.byScore([...new Set([...this.byScore(top).slice(0, count), ...this.everDiscovered])])

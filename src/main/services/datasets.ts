@@ -45,9 +45,9 @@ export function listCoverage(store: Store, dataset: string): StockCoverage[] {
   })
 }
 
-function countsOn(days: Iterable<Day>, seen: Iterable<Day>): number[] {
+function countsOn(days: Iterable<Day>, lists: Iterable<Day>[]): number[] {
   const counts = new Map<Day, number>()
-  for (const day of seen) counts.set(day, (counts.get(day) ?? 0) + 1)
+  for (const list of lists) for (const day of list) counts.set(day, (counts.get(day) ?? 0) + 1)
   return Array.from(days, (day) => counts.get(day) ?? 0)
 }
 
@@ -58,11 +58,11 @@ export function coverageOf(store: Store, dataset: string): Coverage {
     dates: days.map(toIsoDate),
     stocks: countsOn(
       days,
-      data.series.values().flatMap((series) => columnOf(series, 'day'))
+      data.series.map((series) => columnOf(series, 'day'))
     ),
     news: countsOn(
       days,
-      data.stocks.values().flatMap(({ ticker }) => data.newsSessions(ticker))
+      data.stocks.map(({ ticker }) => data.newsSessions(ticker))
     )
   }
 }
@@ -72,6 +72,6 @@ export function priceHistory(store: Store, dataset: string, ticker: string): Pri
   const series = data.series[data.indexOf(ticker)]
   const days = columnOf(series, 'day')
   const columns = Object.fromEntries(PRICE_FIELDS.map((field) => [field, columnOf(series, field)]))
-  const news = countsOn(days, data.newsSessions(ticker))
+  const news = countsOn(days, [data.newsSessions(ticker)])
   return { dates: Array.from(days, toIsoDate), news, ...(columns as Record<PriceField, Float64Array>) }
 }

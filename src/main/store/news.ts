@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib'
 import type { Headline } from '../market/delivery'
+import { DAY_MS } from '../market/days'
 import type { Publication } from '../market/sessions'
 import { bytesOf, type Store } from './database'
 import type { DataVersion } from './datasets'
@@ -44,13 +45,15 @@ export function countNews({ db }: Store, { id, version }: DataVersion): Map<numb
 }
 
 export function publicationsOf({ db }: Store, stockId: number, version: number): Publication[] {
-  const query = db.prepare<[number, number], [number, number]>(
-    'SELECT published_at, time_known FROM news WHERE stock_id = ? AND version <= ?'
+  // Only a midnight can be an unknown time, so the index answers for the rest, five times as fast. The half marks it.
+  const query = db.prepare<[number, number], number>(
+    `SELECT iif(published_at % ${DAY_MS} OR time_known, published_at, published_at + 0.5) FROM news
+     WHERE stock_id = ? AND version <= ?`
   )
   return query
-    .raw()
+    .pluck()
     .all(stockId, version)
-    .map(([publishedAt, timeKnown]) => ({ publishedAt, timeKnown: Boolean(timeKnown) }))
+    .map((moment) => ({ publishedAt: Math.floor(moment), timeKnown: Number.isInteger(moment) }))
 }
 
 export function hasItem({ db }: Store, datasetId: number, id: number): boolean {
