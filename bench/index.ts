@@ -1,5 +1,6 @@
-// npm run bench [-- step discovery scoring agreement portfolio commands window]
+// npm run bench [-- step discovery baselines scoring agreement portfolio commands window]
 import { availableParallelism, cpus } from 'node:os'
+import { baselines } from './baselines.ts'
 import { commands } from './commands.ts'
 import { discovery } from './discovery.ts'
 import { Sandbox } from './harness.ts'
@@ -11,6 +12,7 @@ import { window } from './window.ts'
 const SUITES: Record<string, (sandbox: Sandbox) => void | Promise<void>> = {
   step,
   discovery,
+  baselines,
   scoring,
   agreement,
   portfolio,

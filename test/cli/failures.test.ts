@@ -89,18 +89,9 @@ test.each([
 test.skipIf(process.platform !== 'linux').each(['worker', 'command'])(
   'after its %s is killed, a run resumes to the same result',
   async (victim) => {
-    const options = [
-      '--dataset',
-      'market',
-      '--epochs',
-      '150',
-      '--set',
-      'patience=150',
-      '--set',
-      'seeds=1',
-      '--set',
-      'decoys=1'
-    ]
+    // Long enough for a checkpoint, which comes after a second.
+    const settings = ['epochs=400', 'patience=400', 'seeds=1', 'decoys=1']
+    const options = ['--dataset', 'market', ...settings.flatMap((setting) => ['--set', setting])]
     const command = spawn(process.execPath, [
       CLI,
       'train',

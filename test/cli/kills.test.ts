@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
 import { setTimeout } from 'node:timers/promises'
+import { attempt } from 'es-toolkit'
 import { expect, test, vi } from 'vitest'
 import { CLI } from '../../bench/harness.ts'
 import { MARKETS, plantMarket } from '../../bench/planted-market.ts'
@@ -17,7 +19,10 @@ const items = Array.from(
 const news = sandbox.write('news.csv', ['published,ticker,headline', ...items])
 
 const workersOf = (pid) =>
-  readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number)
+  (attempt(() => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'))[1] ?? '')
+    .split(' ')
+    .filter(Boolean)
+    .map(Number)
 
 function secondsOf(args) {
   const began = performance.now()
@@ -31,13 +36,16 @@ async function kill(args, victim, seconds) {
   const closed = once(command, 'close')
   await setTimeout(1000 * seconds)
   const workers = command.exitCode === null ? workersOf(command.pid) : []
+  const helpers = workers.flatMap(workersOf)
   if (victim === 'command') command.kill('SIGKILL')
   else for (const worker of workers) process.kill(worker, 'SIGKILL')
   await closed
-  await vi.waitUntil(() => !workers.some((worker) => existsSync(`/proc/${worker}/exe`)), { timeout: 5000 })
+  await vi.waitUntil(() => ![...workers, ...helpers].some((worker) => existsSync(`/proc/${worker}/exe`)), {
+    timeout: 5000
+  })
 }
 
-const QUICKLY = ['--epochs', '12', '--set', 'seeds=2', '--set', 'decoys=1', '--walk', '300']
+const QUICKLY = ['--set', 'patience=3', '--set', 'seeds=2', '--set', 'decoys=1', '--walk', '300']
 const VICTIMS = ['worker', 'command', 'worker', 'command', 'worker', 'command']
 
 test('an import that is killed at any moment is all or nothing', async () => {
@@ -79,3 +87,17 @@ test('training and walking forward that are killed again and again end as if the
   for (const output of [['graph'], ['predict', '--from', '2012-01-02']])
     expect(sandbox.run(...output, 'killed')).toBe(sandbox.run(...output, 'whole'))
 })
+
+test.skipIf(availableParallelism() < 2)(
+  'a run whose helper is killed is interrupted, and resumes to the same result',
+  async () => {
+    const training = ['train', '--dataset', 'whole', '--run', 'helped', ...QUICKLY]
+    const command = spawn(process.execPath, [CLI, ...training, '--workspace', sandbox.workspace])
+    const closed = once(command, 'close')
+    process.kill(await vi.waitUntil(() => workersOf(command.pid).flatMap(workersOf)[0], { timeout: 20_000 }), 'SIGKILL')
+    await closed
+    expect(sandbox.json('runs').find(({ name }) => name === 'helped').status).toBe('interrupted')
+    sandbox.run('resume', 'helped')
+    expect(sandbox.run('graph', 'helped')).toBe(sandbox.run('graph', 'whole'))
+  }
+)

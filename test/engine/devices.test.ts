@@ -67,7 +67,7 @@ describe.skipIf(!hasEngines)('with the test engines (skipped until npm run test:
       if (name === 'webgpu' && steps[name] === 30) engine.device.destroy()
     }
     await withFallback(engine, (note) => notes.push(note))((chosen) =>
-      trainMembers(chosen, run, problem, { store, report() {} }, () => onStep(chosen))
+      trainMembers(chosen, run, problem, { index: 0, count: 1 }, { store, report() {} }, () => onStep(chosen))
     )
     expect(notes).toEqual([expect.stringMatching(/webgpu engine failed.*on the CPU/)])
     expect(steps.cpu).toBeLessThan(50)

@@ -24,7 +24,7 @@ export const trend = z.enum(['appeared', 'held', 'faded'])
 export type Trend = z.infer<typeof trend>
 
 /** docs/graph.md defines each figure. Those that are null need a model that fits returns. */
-export const learnedEdge = edge.extend({
+const learnedEdge = edge.extend({
   probability: z.number(),
   strength: z.number(),
   score: z.number(),

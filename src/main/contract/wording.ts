@@ -19,7 +19,7 @@ export function duration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`
 }
 
-export const leadsBy = (lag: number | null): string => (lag ? `by ${counted(lag, 'day')}` : 'at any lag')
+const leadsBy = (lag: number | null): string => (lag ? `by ${counted(lag, 'day')}` : 'at any lag')
 
 export function describeEdge({ source, target, lag }: { source: string; target: string; lag: number | null }): string {
   return `${source} leads ${target} ${leadsBy(lag)}`

@@ -8,7 +8,7 @@ import { searchParents } from './parent-search'
 import type { Reading } from './readings'
 
 /** The z² at which an edge that nobody spoke of counts among a target's parents. */
-export const PARENT_THRESHOLD = 12
+const PARENT_THRESHOLD = 12
 /** Fewer days than this with both stocks priced are no evidence at all. */
 const MIN_SHARED_DAYS = 20
 

@@ -12,7 +12,7 @@ const wordsOf = (text: string): string[] =>
     ) ?? []
 
 /** "The Acme Company, Inc." and "ACME" are one name. */
-export function companyKey(name: string): string {
+function companyKey(name: string): string {
   const spaced = vendors.companyEndings.reduce(
     (text, ending) => (/\w/.test(ending) ? text : text.replace(ending, '')),
     name

@@ -19,7 +19,7 @@ export interface SplitDates {
   shares?: [number, number]
 }
 
-export const MIN_DAYS: Record<Period, number> = { train: 60, valid: 5, test: 5 }
+const MIN_DAYS: Record<Period, number> = { train: 60, valid: 5, test: 5 }
 const PERIOD_NAMES: Record<Period, string> = { train: 'training', valid: 'validation', test: 'test' }
 
 export const spanOf = (days: Day[], { from, to }: DateRange): Span => ({

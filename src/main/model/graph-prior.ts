@@ -14,7 +14,7 @@ export type GraphPrior = {
 }
 
 /** Those that hold on a date, such that a later one overrides an earlier: by date, and one lag after every lag. */
-export function statementsOn(statements: Statement[], date: string): Statement[] {
+function statementsOn(statements: Statement[], date: string): Statement[] {
   const holding = statements.filter(({ from }) => !from || from <= date)
   return holding.sort((a, b) => (a.from ?? '').localeCompare(b.from ?? '') || (a.lag ?? 0) - (b.lag ?? 0))
 }

@@ -22,7 +22,7 @@ export function firstPriceAfterCutoff({ open, close, stocks }: Market, { start }
 }
 
 /** An index may lead stocks, but cannot be bought. */
-export const isIndex = (ticker: string): boolean => ticker.startsWith('^')
+const isIndex = (ticker: string): boolean => ticker.startsWith('^')
 
 export function sessionsOf(market: Market, { start, end }: Span, tradeAt: TradeTime): Session[] {
   const stocks = market.stocks.length

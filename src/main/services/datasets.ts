@@ -27,9 +27,6 @@ export function startRemoval(workspace: Workspace, dataset: string): Job {
   return workspace.jobs.submit('remove', name, { dataset: name })
 }
 
-export const startBackup = ({ jobs }: Workspace, folder: string): Job =>
-  jobs.submit('backup', resolve(folder), { folder: resolve(folder) })
-
 export function startSample({ jobs }: Workspace): Job {
   return jobs.submit('sample', SAMPLE_DATASET, { dataset: SAMPLE_DATASET })
 }

@@ -35,6 +35,7 @@ const REUSE_MEMORY = { GLIBC_TUNABLES: 'glibc.malloc.mmap_max=0:glibc.malloc.tri
 
 const ENVIRONMENTS: Partial<Record<TaskName, object>> = {
   train: REUSE_MEMORY,
+  share: REUSE_MEMORY,
   cells: REUSE_MEMORY,
   score: SERIAL_NATIVE_CALLS,
   estimate: SERIAL_NATIVE_CALLS
@@ -58,18 +59,26 @@ export function workerDied(code: number | null, signal: string | null): UserErro
   )
 }
 
-/** Runs one task in a process of its own, and settles only once that process is gone. */
+interface RunOptions {
+  signal?: AbortSignal
+  onProgress?: (progress: Progress) => void
+  /** For one that a worker starts. It holds that worker's pipe open, so the job has not ended until it too is gone. */
+  isHelper?: boolean
+}
+
+/** Runs one task in a process of its own, and settles only once that process and its helpers are gone. */
 export function runInWorker<Name extends TaskName>(
   order: Order<Name>,
-  { signal, onProgress }: { signal?: AbortSignal; onProgress?: (progress: Progress) => void } = {}
+  { signal, onProgress, isHelper }: RunOptions = {}
 ): Promise<TaskResult<Name>> {
   const worker = forkOnNode('#worker', [], {
     env: { ...process.env, ...ENVIRONMENTS[order.task] },
     signal,
     killSignal: 'SIGKILL',
     // Drivers complain on their own, and a probe says what matters.
-    ...(order.task === 'probe' && { stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
+    stdio: ['ignore', isHelper ? 'inherit' : 'pipe', order.task === 'probe' ? 'ignore' : 'inherit', 'ipc']
   })
+  worker.stdout?.resume()
   let last: WorkerMessage | undefined
   worker.on('message', (message: WorkerMessage) =>
     'progress' in message ? onProgress?.(message.progress) : (last = message)

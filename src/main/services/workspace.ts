@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { UserError } from '@contract/errors'
+import type { Job } from '@contract/jobs'
 import { moveWorkspace, requireSoleUse, restoreWorkspace } from '../store/copies'
 import { DATABASE, openStore, type Store } from '../store/database'
 import { JobQueue } from './jobs'
@@ -37,8 +38,10 @@ export function openWorkspace(folder: string): Workspace {
   return { ...store, jobs: new JobQueue(store) }
 }
 
-/** For these two, the workspace has to be closed. */
+export const startBackup = ({ jobs }: Workspace, folder: string): Job =>
+  jobs.submit('backup', resolve(folder), { folder: resolve(folder) })
 
+/** The workspace has to be closed, here and for `move`. */
 export function restore(folder: string, backup: string): string {
   requireSoleUse(folder)
   return restoreWorkspace(resolve(folder), backup)

@@ -14,7 +14,7 @@ export interface Step {
   reads: Map<GraphNode, boolean>
 }
 
-export const isElementwise = ({ op }: GraphNode): boolean => op !== 'matMul' && op !== 'sum' && op !== 'max'
+const isElementwise = ({ op }: GraphNode): boolean => op !== 'matMul' && op !== 'sum' && op !== 'max'
 const isSource = ({ op }: GraphNode): boolean => op === 'input' || op === 'constant'
 
 /** The nodes that are written to memory. Every other is fused into its readers. */

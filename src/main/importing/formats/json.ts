@@ -11,7 +11,7 @@ const isRecordList = (value: unknown): value is Json[] => Array.isArray(value) &
 const isDate = (key: string): boolean => /^\d{4}-\d\d-\d\d|^\d{12,13}$/.test(key)
 
 /** A record's values, and those one level in, under names such as `entities.symbol`. */
-export function flattened(record: Json): Map<string, Cell> {
+function flattened(record: Json): Map<string, Cell> {
   const cells = new Map<string, Cell>()
   for (const [key, value] of Object.entries(record)) {
     if (isRecordList(value)) {

@@ -59,8 +59,11 @@ export async function experiment({ name }: { name: string }, context: TaskContex
 
   await new PQueue({ concurrency }).addAll(
     batches.map((batch) => async () => {
-      await runInWorker({ task: 'cells', input: { cells: batch, save: true }, workspace: store.folder }).catch(
-        (error: unknown) => failures.push(`${batch[0].model} on ${batch[0].dataset}: ${toFailure(error).message}`)
+      await runInWorker(
+        { task: 'cells', input: { cells: batch, save: true }, workspace: store.folder },
+        { isHelper: true }
+      ).catch((error: unknown) =>
+        failures.push(`${batch[0].model} on ${batch[0].dataset}: ${toFailure(error).message}`)
       )
       advance(batch.length)
     })

@@ -1,4 +1,5 @@
-import { rename, rm, writeFile } from 'node:fs/promises'
+import { access, constants, rename, rm, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
 import { UserError } from '@contract/errors'
 import type { ExportRequest } from '@contract/exports'
 import type { Store } from '../../store/database'
@@ -42,6 +43,13 @@ export async function exportFile(
   { request, path }: { request: ExportRequest; path: string },
   { store }: TaskContext
 ): Promise<void> {
+  function refuse(error: unknown): never {
+    const { code } = error as NodeJS.ErrnoException
+    const remedy = 'Choose a folder that exists and has room.'
+    throw code ? new UserError('cannot-write', `${path} could not be written (${code}). ${remedy}`) : error
+  }
+  // First, since making a report counts as a look at the test days.
+  await access(dirname(path), constants.W_OK).catch(refuse)
   const content = await contentOf(store, request)
   const partial = `${path}.${process.pid}.partial`
   try {
@@ -49,12 +57,6 @@ export async function exportFile(
     await rename(partial, path)
   } catch (error) {
     await rm(partial, { force: true })
-    const { code } = error as NodeJS.ErrnoException
-    throw code
-      ? new UserError(
-          'cannot-write',
-          `${path} could not be written (${code}). Choose a folder that exists and has room.`
-        )
-      : error
+    refuse(error)
   }
 }

@@ -10,6 +10,7 @@ export const tasks = {
   estimate: async () => (await import('./score')).estimate,
   trial: async () => (await import('./score')).trial,
   train: async () => (await import('./train')).train,
+  share: async () => (await import('./train')).trainShare,
   backup: async () => (await import('./upkeep')).backUp,
   remove: async () => (await import('./upkeep')).removeDataset,
   probe: async () => (await import('./engines')).probe,

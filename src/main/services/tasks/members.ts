@@ -1,4 +1,4 @@
-import { sum } from 'es-toolkit'
+import { meanBy } from 'es-toolkit'
 import { Random } from '../../market/random'
 import { RunFiles } from '../../store/run-files'
 import { finishMember, listMembers, saveEpoch, type Member, type StoredRun } from '../../store/runs'
@@ -24,16 +24,27 @@ function checkpointPacer(): (save: () => Promise<void>) => Promise<void> {
   }
 }
 
-/** Trains the run's unfinished members, each from its checkpoint if it has one, and as many at once as the engine likes. */
+/** Every `count`th seed from `index`, with its decoys. */
+export interface Share {
+  index: number
+  count: number
+}
+
+const inShare = ({ member, plan }: Member, { index, count }: Share): boolean =>
+  (plan.role === 'decoy' ? plan.twin : member) % count === index
+
+/** Trains the share's unfinished members, each from its checkpoint if it has one, and as many at once as the engine likes. */
 export async function trainMembers(
   engine: Engine,
   run: StoredRun,
   problem: Problem,
+  share: Share,
   context: TaskContext,
-  onStep: (milliseconds: number) => void
+  onStep?: (milliseconds: number) => void
 ): Promise<void> {
   const [{ store }, { epochs }] = [context, run.settings]
   const [files, members, secondsLeft] = [new RunFiles(store, run.id), listMembers(store, run.id), stopwatch()]
+  const own = members.filter((member) => inShare(member, share))
   const epochsDone = members.map(({ bestEpoch }) => (bestEpoch === null ? 0 : epochs))
 
   async function lane(waiting: Member[]): Promise<void> {
@@ -51,9 +62,9 @@ export async function trainMembers(
         files.readCheckpoint(member) ?? freshCheckpoint(problem, Random.seeded(run.seed, member), inherited())
       const observer: Observer = {
         onStep(milliseconds, done) {
-          onStep(milliseconds)
+          onStep?.(milliseconds)
           epochsDone[member] = done
-          const fraction = sum(epochsDone) / (members.length * epochs)
+          const fraction = meanBy(own, (each) => epochsDone[each.member]) / epochs
           const stage = `Training ${plan.role === 'decoy' ? 'a decoy, ' : ''}model ${member + 1} of ${members.length}, epoch ${Math.ceil(done)}`
           context.report({ stage, fraction, secondsLeft: secondsLeft(fraction) })
         },
@@ -74,7 +85,7 @@ export async function trainMembers(
 
   // A decoy trains for as long as its twin did, so the seeds go first.
   for (const role of ['seed', 'decoy']) {
-    const waiting = members.filter(({ plan, bestEpoch }) => plan.role === role && bestEpoch === null)
+    const waiting = own.filter(({ plan, bestEpoch }) => plan.role === role && bestEpoch === null)
     const lanes = Array.from({ length: Math.min(engine.together ?? 1, waiting.length) }, () => lane(waiting))
     // No lane may still be writing when another's failure sends the run to another engine.
     await Promise.allSettled(lanes.map((each) => each.catch(() => waiting.splice(0))))

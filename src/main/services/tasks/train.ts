@@ -1,10 +1,10 @@
-import { totalmem } from 'node:os'
+import { availableParallelism, totalmem } from 'node:os'
 import { attempt } from 'es-toolkit'
 import { median } from 'simple-statistics'
 import { UserError } from '@contract/errors'
 import type { EngineName } from '@contract/runs'
 import { resultsOf } from '../../discovery/run-results'
-import { cpuEngine } from '../../engine/cpu'
+import { cpuEngine, cpuEngineWith } from '../../engine/cpu'
 import { scoreForecasts, verdictOn } from '../../evaluation/scores'
 import { calibratedEnsemble } from '../../forecasting/calibration'
 import { outsideBand } from '../../market/benchmarks'
@@ -21,11 +21,9 @@ import { inputsOf } from '../run-inputs'
 import { requireRun } from '../runs'
 import type { TaskContext } from './context'
 import { chooseEngine } from './engines'
-import { trainMembers } from './members'
+import { trainMembers, type Share } from './members'
+import { BYTES_PER_PARAMETER, shareOut } from './shares'
 import { walkForward } from './walk'
-
-/** The weights, their gradients and Adam's moments, and the copies that the engine and a checkpoint make. */
-const BYTES_PER_PARAMETER = 60
 
 function checkMemory({ model }: Problem): void {
   const [needed, present] = [model.parameters.count * BYTES_PER_PARAMETER, totalmem()].map((bytes) => bytes / 2 ** 30)
@@ -60,6 +58,14 @@ export function withFallback(first: Engine, onFallback: (note: string) => void) 
   }
 }
 
+const cpuFor = ({ count }: Share): Engine => cpuEngineWith(Math.floor(availableParallelism() / count))
+
+/** A helper's part of `train`. */
+export function trainShare({ run: name, share }: { run: string; share: Share }, context: TaskContext): Promise<void> {
+  const run = requireRun(context.store, name)
+  return trainMembers(cpuFor(share), run, problemOf(context.store, run, inputsOf(context.store, run)), share, context)
+}
+
 /** Only training runs on the chosen engine. Forecasts and evidence are worked out on the CPU, as they are later on any machine. */
 export async function train(input: { run: string; engine?: EngineName }, context: TaskContext): Promise<void> {
   const [{ store }, began] = [context, performance.now()]
@@ -73,8 +79,11 @@ export async function train(input: { run: string; engine?: EngineName }, context
   setEngine(store, run.id, engine.name, notes)
   const onEngine = withFallback(engine, (note) => setEngine(store, run.id, cpuEngine.name, [note]))
   const stepTimes: number[] = []
+  const onStep = (milliseconds: number) => stepTimes.push(milliseconds)
   await onEngine((chosen) =>
-    trainMembers(chosen, run, problem, context, (milliseconds) => stepTimes.push(milliseconds))
+    chosen === cpuEngine
+      ? shareOut(run, problem, context, (share, own) => trainMembers(cpuFor(share), run, problem, share, own, onStep))
+      : trainMembers(chosen, run, problem, { index: 0, count: 1 }, context, onStep)
   )
 
   context.report({ stage: 'Forecasting, and weighing the evidence for each edge', fraction: 1 })
