@@ -28,6 +28,9 @@ export function calibrationChart(groups: Breakdown['calibration']): Option {
   }
 }
 
+/** A month of one day has an interval from 0 to 100%, which would flatten every line. */
+const informative = ([low, high]: [number, number]): [number, number] => (high - low < 1 ? [low, high] : [NaN, NaN])
+
 export const monthlyAccuracyChart = (months: Slice[]): Option => ({
   legend: {},
   tooltip,
@@ -42,6 +45,6 @@ export const monthlyAccuracyChart = (months: Slice[]): Option => ({
       data: months.map(({ sameAsYesterday }) => 100 * sameAsYesterday),
       color: COLOURS.grey
     },
-    ...band('Model', ...ends(months.map(({ accuracyInterval }) => accuracyInterval)), COLOURS.blue)
+    ...band('Model', ...ends(months.map(({ accuracyInterval }) => informative(accuracyInterval))), COLOURS.blue)
   ]
 })

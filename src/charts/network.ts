@@ -86,7 +86,7 @@ export function networkChart(
       bottom: 0,
       textStyle: { width: 700, overflow: 'break' }
     },
-    legend: { show: sectors.length > 1, data: sectors, orient: 'vertical', left: 4, top: 4, itemWidth: 10 },
+    legend: { show: sectors.length > 1, data: sectors, orient: 'vertical', left: 4, top: 4, itemWidth: 10, itemGap: 8 },
     tooltip: { formatter: (point) => (point as unknown as { data: { tip: string } }).data.tip },
     series: {
       type: 'graph',

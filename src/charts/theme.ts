@@ -28,7 +28,8 @@ export function themeOf(dark: boolean): object {
     animation: false,
     textStyle: { fontFamily: 'system-ui, sans-serif' },
     title: { textStyle: { color: faint, fontSize: 11, fontWeight: 'normal' }, subtextStyle: { color: faint } },
-    legend: { top: 4, textStyle: { color: text }, itemWidth: 18, itemHeight: 10 },
+    // A report's text is measured with no font at hand, and may be drawn wider.
+    legend: { top: 4, textStyle: { color: text }, itemWidth: 18, itemHeight: 10, itemGap: 24 },
     // Drawn, not parsed as HTML, so users' text stays text.
     tooltip: {
       renderMode: 'richText',

@@ -152,3 +152,12 @@ test('an index imported after the run is held through its test days', () => {
   const { market: index, dates: tested } = sandbox.json('backtest', 'default', '--index', '^ix')
   expect(index.apv).toBeCloseTo((1000 + dates.indexOf(tested.at(-1))) / (999 + dates.indexOf(tested[0])), 12)
 })
+
+test('a run and its forecast say so when the news has dried up', () => {
+  const [noTestNews, noRecentNews] = [/test days have no scored headline/, /last days have no headline/]
+  sandbox.run('import', prices, upTo(sandbox.path('news.csv'), 300), '--dataset', 'dry')
+  expect(sandbox.json('train', '--dataset', 'dry', '--run', 'dry', ...QUICK).warnings.join()).toMatch(noTestNews)
+  expect(sandbox.attempt('predict', 'dry').stderr).toMatch(noRecentNews)
+  expect(sandbox.attempt('predict', 'default').stderr).not.toMatch(noRecentNews)
+  expect(sandbox.run('evaluate', 'default')).not.toMatch(noTestNews)
+})

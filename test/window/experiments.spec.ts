@@ -18,7 +18,7 @@ test('an experiment file is run, compared, exported and deleted', async () => {
 
   await open('Experiments')
   await willChoose([sandbox.path('e.json')])
-  await button('Run another').click()
+  await button('Run an experiment').click()
   await page.getByText('From a file…').click()
   await expect(rows('Results')).toHaveCount(3)
   const [first] = sandbox.json('experiment', 'show', 'mine').rows

@@ -44,10 +44,13 @@ function gapsBefore(store: Store, { run, data, market }: ForecastDays): string[]
     tickers.slice(0, 5).join(', ') + (tickers.length > 5 ? ` and ${tickers.length - 5} more` : '')
   const since = market.days[Math.max(0, last - run.settings.lags)] * DAY_MS
   const scores = { scorerId: run.scorerId, revision: latestRevision(store) }
-  const unscored = run.scorerId === null ? 0 : data.news(scores, { since, scored: false }).toArray().length
+  const usesNews = run.scorerId !== null
+  const unscored = usesNews ? data.news(scores, { since, scored: false }).toArray().length : 0
+  const noNews = usesNews && !data.news(scores, { since, page: { offset: 0, limit: 1 } }).toArray().length
   return [
     ...(late.length ? [`No price on the last day: ${some(late)}.`] : []),
     ...(added.length ? [`Left out for being added after training: ${some(added)}.`] : []),
+    ...(noNews ? ['The run learned from news, and the last days have no headline.'] : []),
     ...(unscored ? [`Left out for not being scored by ${run.scorer}: ${counted(unscored, 'recent headline')}.`] : [])
   ]
 }

@@ -3,6 +3,7 @@ import { UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
 import type { EngineName, RetrainRequest, RunEdit, Split, TrainRequest } from '@contract/runs'
 import { settings as settingsSchema } from '@contract/settings'
+import type { DateRange } from '@contract/values'
 import { BENCHMARKS } from '../market/benchmarks'
 import { fromIsoDate } from '../market/days'
 import { closeOf } from '../market/sessions'
@@ -56,16 +57,12 @@ export function newsFor(
   const scoreRevision = latestRevision(store)
   const candidates =
     choice === 'none' ? [] : choice ? [requireScorer(store, dataset, choice)] : rankedScorers(store, dataset)
-  // News that begins only after training would pass through an encoder that never learned.
-  const inTraining = {
-    since: Date.parse(train.from),
-    before: Date.parse(train.to),
-    scored: true,
-    page: { offset: 0, limit: 1 }
+  const hasScoredIn = (scorerId: number, { from, to }: DateRange) => {
+    const filter = { since: Date.parse(from), before: Date.parse(to), scored: true, page: { offset: 0, limit: 1 } }
+    return readNews(store, dataset, { scorerId, revision: scoreRevision }, filter).toArray().length > 0
   }
-  const scorer = candidates.find(
-    ({ id }) => readNews(store, dataset, { scorerId: id, revision: scoreRevision }, inTraining).toArray().length
-  )
+  // News that begins only after training would pass through an encoder that never learned.
+  const scorer = candidates.find(({ id }) => hasScoredIn(id, train))
   if (!scorer) {
     const warnings = candidates.length
       ? ['No headline of the training days is scored, so the run uses prices only.']
@@ -79,7 +76,11 @@ export function newsFor(
       'scorer'
     )
   }
-  const warnings = [!dataset.simulated && hindsightWarning(scorer, test.from), coverageWarning(scorer, dataset)]
+  const warnings = [
+    !dataset.simulated && hindsightWarning(scorer, test.from),
+    coverageWarning(scorer, dataset),
+    !hasScoredIn(scorer.id, test) && 'The test days have no scored headline, so their results say nothing of the news.'
+  ]
   return { scorerId: scorer.id, scoreRevision, warnings: warnings.filter((warning) => typeof warning === 'string') }
 }
 

@@ -68,7 +68,7 @@ function rename(name: string, ticker: string): void {
       </table>
     </div>
     <div v-if="table.tickers.length" class="row sideways">
-      <span class="faint">Tickers</span>
+      <span class="faint" style="flex: none">Tickers</span>
       <NInput
         v-for="name in table.tickers"
         :key="name"

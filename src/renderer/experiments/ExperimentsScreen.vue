@@ -92,7 +92,7 @@ const remove = (name: string) =>
     <span class="grow" />
     <NButton v-if="current" :loading="starting" @click="compare">Compare with baselines</NButton>
     <NDropdown trigger="click" :options="others" @select="startOther"
-      ><NButton :disabled="starting">Run another</NButton></NDropdown
+      ><NButton :disabled="starting">Run an experiment</NButton></NDropdown
     >
   </div>
   <AnswerView v-if="current" v-slot="{ value }" :answer="results"

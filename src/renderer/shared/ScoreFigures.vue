@@ -36,7 +36,7 @@ defineProps<{ title: string; scores: Scores; brief?: boolean }>()
       <StatFigure
         label="Log loss"
         :value="fixed(scores.logLoss, 4)"
-        :detail="`95%: ${between(scores.logLossInterval)}`"
+        :detail="`95%: ${between(scores.logLossInterval, (loss) => fixed(loss, 4))}`"
         hint="Lower is better. Always saying 50% scores 0.6931."
       />
       <StatFigure
