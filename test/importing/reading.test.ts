@@ -117,11 +117,11 @@ describe('prices', () => {
       barOn('2024-03-04', { close: 2 })
     ],
     [
-      'encoding',
-      'windows-1252',
-      Buffer.from(`date,close,note\n${'2024-03-04,1,\n'.repeat(40_000)}2024-03-04,1,\xe9`, 'latin1'),
-      /not recognisable text/,
-      barOn('2024-03-04', { close: 1 })
+      'dateOrder',
+      'ymd',
+      ['date,close', '24/03/15,1'],
+      /24 March 2015 or 15 March 2024/,
+      barOn('2024-03-15', { close: 1 })
     ]
   ])('a doubt that %s settles is asked about', async (option, answer, content, message, bar) => {
     await expect(read(content)).rejects.toThrow(

@@ -5,7 +5,7 @@ import { name } from './values'
 
 /** What a user can say that a column holds. */
 export const columnField = z.enum([
-  ...(['date', 'time', 'published', 'ticker', 'company', 'sector', 'marketValue', 'exchange'] as const),
+  ...(['date', 'time', 'published', 'zone', 'ticker', 'company', 'sector', 'marketValue', 'exchange'] as const),
   ...(['open', 'high', 'low', 'close', 'adjClose', 'volume', 'headline'] as const),
   ...SCORE_NAMES,
   'ignore'
@@ -17,7 +17,7 @@ export type ColumnChoices = z.infer<typeof columnChoices>
 export const spellings = z.object({
   /** The zone of news times that carry none. */
   timezone: z.string().optional(),
-  dateOrder: z.enum(['dmy', 'mdy']).optional(),
+  dateOrder: z.enum(['dmy', 'mdy', 'ymd']).optional(),
   decimal: z.enum(['point', 'comma']).optional(),
   /** For a vendor whose times are known to be off. */
   clock: z.enum(['correct', 'keep']).optional(),

@@ -1,9 +1,10 @@
 import { basename } from 'node:path'
-import { range } from 'es-toolkit'
+import { range, sortBy } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { ImportOptions } from '@contract/imports'
 import { hasPrice, PRICE_FIELDS, toSeries, type Bar, type Series } from '../market/bars'
 import { toIsoDate, type Day } from '../market/days'
+import { merged as laidOver } from '../market/restatement'
 import type { Notes } from './notes'
 import type { Table } from './table'
 
@@ -45,11 +46,16 @@ export class BarPile {
   series(): Map<string, Series> {
     const all = new Map<string, Series>()
     for (const [ticker, rows] of this.stocks) {
-      const byDay = new Map<Day, Entry>()
-      for (const at of range(0, rows.length, WIDTH)) {
+      const entries = range(0, rows.length, WIDTH).map((at) => {
         const [day, open, high, low, close, adjClose, volume, origin, line, time] = rows.slice(at, at + WIDTH)
-        const [entry, earlier] = [{ day, open, high, low, close, adjClose, volume, origin, line, time }, byDay.get(day)]
-        byDay.set(day, earlier ? this.merged(ticker, earlier, entry) : entry)
+        return { day, open, high, low, close, adjClose, volume, origin, line, time }
+      })
+      const byDay = new Map<Day, Entry>()
+      for (const own of Map.groupBy(entries, ({ origin }) => origin).values()) {
+        for (const entry of this.onOneScale(ticker, byDay, own)) {
+          const earlier = byDay.get(entry.day)
+          byDay.set(entry.day, earlier ? this.merged(ticker, earlier, entry) : entry)
+        }
       }
       const bars = [...byDay.values()]
       for (const bar of bars)
@@ -58,6 +64,17 @@ export class BarPile {
       this.stocks.delete(ticker)
     }
     return all
+  }
+
+  /** Two downloads may be adjusted differently, and choosing between their rows would leave a false move at the seam. */
+  private onOneScale(ticker: string, byDay: Map<Day, Entry>, table: Entry[]): Entry[] {
+    if (!this.keep || !table.some(({ day }) => byDay.has(day))) return table
+    const [earlier, later] = [[...byDay.values()], table].map((entries) => sortBy(entries, ['day']))
+    const { bars, rescaledBy } = this.keep === 'last' ? laidOver(earlier, later) : laidOver(later, earlier)
+    if (!rescaledBy) return table
+    this.notes.add('Stocks whose files are adjusted differently, with the older days rescaled to match', ticker)
+    byDay.clear()
+    return bars.map((bar) => ({ ...table[0], ...bar }))
   }
 
   private placeOf({ origin, line }: Entry, shorten = (file: string) => file): string {

@@ -3,7 +3,7 @@ import { PRICE_FIELDS } from '../market/bars'
 import { DATE_FIELDS, kindOf, type Columns, type Field, type TableKind, type Vocabulary } from './columns'
 import { isBlank, textOf, type Line } from './formats/sheet'
 import { looksLikeDate } from './stamps'
-import { looksLikeTicker, tickerInTitle } from './tickers'
+import { looksLikeTicker, tickerInTitle, withoutNoise } from './tickers'
 
 /** The columns of one stock, or of all the stocks of a long table. */
 export interface Block {
@@ -139,6 +139,7 @@ function wideBlocks({ header, data }: Candidate, vocabulary: Vocabulary, field: 
       at !== dated &&
       header[at] &&
       !vocabulary.ignores(header[at]) &&
+      !/^(Average|Mean|Total|Sum)$/.test(header[at]) &&
       data.some((row) => !/^(?!null$|none$).*(\p{L}{4}|\d-\d)/iu.test(row[at] ?? ''))
   )
   // LOW and OPEN are tickers too.
@@ -199,12 +200,19 @@ export function findLayout(head: Line[], vocabulary: Vocabulary, title: string):
   const best = maxBy(named, ({ blocks }) => Object.keys(blocks[0].columns).length * blocks.length)
   if (best) return best
 
-  const titled = [title, title.split(/[ _-]/).at(-1) ?? '']
-    .map((words) => vocabulary.fieldOf(words.replace(/s$/i, '')))
-    .find(isPrice)
-  const assumed = titled ?? 'close'
-  for (const candidate of candidates.map(candidateAt)) {
+  if (/(^|[ _-])returns$/i.test(title)) return
+  const assumed =
+    [withoutNoise(title), title]
+      .flatMap((words) => [words, words.split(/[ _-]/).at(-1) ?? ''])
+      .map((words) => vocabulary.fieldOf(words.replace(/s$/i, '')))
+      .find(isPrice) ?? 'close'
+  const wide = candidates.flatMap((index) => {
+    const candidate = candidateAt(index)
     const blocks = wideBlocks(candidate, vocabulary, assumed)
-    if (blocks) return { kind: 'prices', header: candidate.header, blocks, headerEnd: candidate.headerEnd, assumed }
-  }
+    const namesDate = rows[index].some((heading) => isDate(vocabulary.fieldOf(heading)))
+    return blocks ? { ...candidate, blocks, stocks: new Set(blocks.map(({ ticker }) => ticker)).size, namesDate } : []
+  })
+  // A title such as "Currency, USD" also looks like a row of tickers.
+  const found = maxBy(wide, ({ stocks, namesDate }) => 2 * stocks + Number(namesDate))
+  return found && { kind: 'prices', ...pick(found, ['header', 'blocks', 'headerEnd']), assumed }
 }

@@ -71,6 +71,9 @@ export class NewsCollector {
     if (SCORE_NAMES.filter((name) => name in table.columns).length % SCORE_NAMES.length)
       notes.add('Files whose scores were left out for not having all five', basename(table.file))
     if ('close' in table.columns) notes.add('Files read as news, whose prices were left out', basename(table.file))
+    const { date, published } = table.columns
+    if (date !== undefined && published !== undefined)
+      notes.add(`Files with two columns of dates, timed by "${table.layout.header[published]}"`, basename(table.file))
     const isCounted = (row: Row) => /^\d{9,13}$/.test(stampText(row))
     if ((table.answers.timezone ?? 'UTC') !== 'UTC' && table.find(isCounted))
       notes.add('Files that count time from 1970, which is read as UTC whatever the zone given', basename(table.file))

@@ -10,7 +10,8 @@ import { nameInPath, spelled, tickerMap, tickerOf } from './tickers'
 const MAX_LENGTH = 64
 
 /** The name of a table's one stock: its tab's, where the file has several tables, or the file's. */
-export const ownName = ({ shared, sheet, file }: Table): string => (shared && sheet.name) || nameInPath(file)
+export const ownName = ({ shared, sheet, file }: Table): string =>
+  sheet.ticker || (shared && sheet.name) || nameInPath(file)
 
 /** The stocks that an import meets, and what it learns of them. */
 export class Roster {

@@ -17,6 +17,7 @@ export type Stamp = Clock & { day: Day }
 /** Writers use a zone's winter and summer names loosely, so each stands for the zone. CST and IST name several. */
 const ZONES: Record<string, string> = {
   'E[SD]?T': 'America/New_York',
+  'CD?T': 'America/Chicago',
   'P[SD]?T': 'America/Los_Angeles',
   'CES?T|MES?Z': 'Europe/Berlin',
   BST: 'Europe/London',
@@ -24,10 +25,12 @@ const ZONES: Record<string, string> = {
   HKT: 'Asia/Hong_Kong'
 }
 const CLOCK = new RegExp(
-  String.raw`(?:^|T|[\s,]+(?:at )?|(?<=日))(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*` +
+  String.raw`(?:^|T|[\s,]+(?:at )?|(?<=日))(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?|Uhr|h\b)?\s*` +
     String.raw`(?:(Z|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|UTC|GMT)|(${Object.keys(ZONES).join('|')})\b)?`,
   'i'
 )
+/** A weekday in Japanese, Chinese or Korean, or the name that JavaScript writes after an offset. */
+const ASIDE = /\s*[(（](?:星期|周)?[\p{sc=Han}\p{sc=Hangul}][)）]|(?<=GMT[+-]\d{4}) \(.*\)$/u
 const COMPACT = /^((?:19|20)\d{6})[T ]?([0-2]\d)([0-5]\d)([0-5]\d)?(Z|[+-][\d:]+)?$/
 const YEAR_FIRST = /^(\d{4})(?:\s*[-/.年년]\s*(\d\d?)\s*[-/.月월]\s*(\d\d?)\s*[.日일]?|(\d\d)(\d\d)(?:\.0)?)$/
 const YEAR_LAST = /^(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/
@@ -35,10 +38,10 @@ const YEAR_LAST = /^(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/
 const SPREADSHEET_EPOCH = -25_569
 
 const plain = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase()
+const LOCALES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'pl']
+const weekdayNames = once(() => LOCALES.flatMap((locale) => Info.weekdays('long', { locale }).map(plain)))
 const monthNames = once(() =>
-  ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'pl'].flatMap((locale) =>
-    Info.months('long', { locale }).map((name, index) => [plain(name), index + 1] as const)
-  )
+  LOCALES.flatMap((locale) => Info.months('long', { locale }).map((name, index) => [plain(name), index + 1] as const))
 )
 
 function dayOf(year: number, month: number, date: number): Day | undefined {
@@ -60,7 +63,9 @@ function dayWithMonthName(text: string): Day | undefined {
 }
 
 export function splitClock(written: string): Clock & { date: string } {
-  const text = written.replace(COMPACT, (_, date, h, m, s = '00', zone = '') => `${date} ${h}:${m}:${s}${zone}`)
+  const text = written
+    .replace(ASIDE, '')
+    .replace(COMPACT, (_, date, h, m, s = '00', zone = '') => `${date} ${h}:${m}:${s}${zone}`)
   const match = CLOCK.exec(text)
   if (!match) return { date: text }
   const [clock, hours, minutes] = match
@@ -96,12 +101,15 @@ export function daysOf(date: string): Record<DateOrder, Day | undefined> {
   const only = iso
     ? dayOf(Number(year), Number(month ?? compactMonth), Number(day ?? compactDay))
     : dayWithMonthName(date)
+  // Only now, since "Mar" is a month before it is a Tuesday.
+  const [, word, rest] = (only === undefined && /^([\p{L}-]{2,})\.?,? +(.+)/u.exec(date)) || []
+  if (word && rest && weekdayNames().some((name) => name.startsWith(plain(word)))) return daysOf(rest)
   return { dmy: only, mdy: only }
 }
 
 /** A bare number is taken for a date only if `counted`, since a volume or a code may look like one. */
 export function looksLikeDate(text: string, counted = false): boolean {
-  if (text.length < 5 || text.length > 45 || !/\d/.test(text)) return false
+  if (text.length < 5 || text.length > 70 || !/\d/.test(text)) return false
   if (/^\d{4}-\d\d-\d\d/.test(text) || (counted && stampOfNumber(text))) return true
   const { dmy, mdy } = daysOf(splitClock(text).date)
   return (dmy ?? mdy) !== undefined

@@ -17,6 +17,7 @@ const FORMULA_GUARD = /^'(?=[=+\-@])/
 /** How a file makes a spreadsheet keep leading zeros. */
 const TEXT_FORMULA = /^="(.*)"$/
 const CORPORATE_ACTION = /^[\d.,:/ ]+(dividend|stock splits?)$/i
+const FIGURE = /^\W*[\d\s.,']+\W*$/
 const SUMMARY = /^(grand )?(totals?|sum|average|mean|count|m(in|ax)(imum)?)\W*$/i
 
 /** One stock's part of a line. */
@@ -133,13 +134,15 @@ export class Table {
     )
   }
 
-  /** A footer: one cell of words, or a row of totals. Or a dividend listed among the prices. */
+  /** A footer: words with no figure, or a row of totals. Or a dividend listed among the prices. */
   private isRemark({ cells, broken }: Line): boolean {
     if (this.sheet.unit === 'record' || this.layout.kind === 'prior' || broken) return false
     const first = textOf(cells[0])
     if (this.layout.kind === 'prices' && CORPORATE_ACTION.test(textOf(cells[1]))) return true
     const dated = DATE_FIELDS.some((field) => looksLikeDate(textOf(cells[this.columns[field] ?? -1]), true))
     if (dated || !/\p{L}{3}/u.test(first)) return false
+    const isProse = /\p{L}{3}:? \S/u.test(first) || this.columns.date === 0
+    if (this.layout.kind === 'prices' && isProse && !cells.some((cell) => FIGURE.test(textOf(cell)))) return true
     return (
       this.layout.kind !== 'stocks' && (SUMMARY.test(first) || /^(#|source\b)/i.test(first) || isBlank(cells.slice(1)))
     )

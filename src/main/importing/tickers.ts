@@ -1,11 +1,12 @@
 import { basename, dirname, resolve } from 'node:path'
+import { unescape } from 'node:querystring'
 import vendors from '@resources/vendors.json'
 import { exchangeOfTicker } from '../market/sessions'
 
 const SPELLINGS = vendors.tickerSpellings.map(([from, to]) => [new RegExp(from), to] as const)
-const NOISE = `(?:${vendors.fileNameWords.join('|')}|\\(\\d+\\)|(?:19|20)\\d\\d(?:-?\\d\\d){0,2})`
+const NOISE = `(?:${vendors.fileNameWords.join('|')}|\\(\\d+\\)|(?:19|20)\\d\\d(?:-?\\d\\d){0,5}|to(?=[ _-]\\d))`
 const AROUND_NAME = new RegExp(
-  `^(?:${vendors.fileNameWords.join('|')})[ _-]+|(?:[ _-]+${NOISE})+$|(?<=_[a-z]{2})_d$`,
+  `^(?:(?:${vendors.fileNameWords.join('|')})[ _-]+)+|(?:${vendors.fileNameParts.join('|')})|(?:[ _-]+${NOISE})+$|(?<=_[a-z]{2})_d$`,
   'giu'
 )
 const ONLY_NOISE = new RegExp(`^${NOISE}$`, 'iu')
@@ -40,13 +41,17 @@ export function tickerInTitle(rows: string[][]): string | undefined {
   }
 }
 
+export const withoutNoise = (title: string): string => title.replace(AROUND_NAME, '')
+
 /** A file of one stock is named for it; or it is named for a day or for what it holds, and its folder is. */
 export function nameInPath(file: string): string {
   const stem = basename(file)
     .normalize('NFC')
     .replace(/\.(csv|tsv|txt|tab|dat|(nd)?jsonl?|xls[xm]|parquet|pq)$/i, '')
-  const name = stem.replace(AROUND_NAME, '')
+  const name = withoutNoise(stem)
   const folder = basename(dirname(resolve(file)))
+  const partition = /[/\\](?:ticker|symbol)=([^/\\]+)[/\\]/i.exec(resolve(file))
+  if (partition) return unescape(partition[1])
   if (/^\d{4}-\d\d-\d\d$/.test(stem)) return folder
   return ONLY_NOISE.test(name) && looksLikeTicker(folder) ? folder : name || stem
 }

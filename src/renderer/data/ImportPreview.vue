@@ -10,6 +10,7 @@ const NAMES: Record<string, string> = {
   adjClose: 'adjusted close',
   marketValue: 'market value',
   published: 'date and time',
+  zone: 'time zone',
   ignore: 'not used'
 }
 const FIELDS = columnField.options.map((value) => ({ value, label: NAMES[value] ?? value }))

@@ -28,7 +28,7 @@ export const questionsFor = (
       'euc-kr'
     ])
   },
-  dateOrder: { label: 'Date order', choices: labelled({ dmy: 'Day first', mdy: 'Month first' }) },
+  dateOrder: { label: 'Date order', choices: labelled({ dmy: 'Day first', mdy: 'Month first', ymd: 'Year first' }) },
   decimal: { label: 'Decimal mark', choices: labelled({ point: 'Point: 1,234.5', comma: 'Comma: 1.234,5' }) },
   clock: { label: 'Early clock', choices: labelled({ correct: 'Correct it', keep: 'Keep the times' }) },
   assign: {

@@ -5,8 +5,8 @@ const DELIMITERS = [',', ';', '\t', '|']
 /** Enough for the header rows of ten thousand stocks side by side. */
 const HEAD_CHARACTERS = 2 ** 21
 
-/** A cell that begins with a quotation and goes on after it, as in tab-separated text that never quotes cells. */
-const QUOTED_WORDS = /(^|\t)"[^"\t\n]+"[^"\t\n]/m
+/** A cell that begins with a quotation and goes on after it, as in text with tabs or bars that never quotes cells. */
+const QUOTED_WORDS = /(^|[\t|])"[^"\t\n]+"[^"\t|\n]/m
 
 /** Rows are parsed anew on each pass, so a large file is held only as text. */
 function scan(text: string, delimiter: string, visit: Parameters<Sheet['scan']>[0]): void {
@@ -14,7 +14,7 @@ function scan(text: string, delimiter: string, visit: Parameters<Sheet['scan']>[
   Papa.parse<string[]>(text, {
     delimiter,
     newline: '\n',
-    quoteChar: delimiter === '\t' && QUOTED_WORDS.test(text) ? '\0' : '"',
+    quoteChar: '\t|'.includes(delimiter) && QUOTED_WORDS.test(text) ? '\0' : '"',
     // The fast mode splits the whole text into lines before it gives the first.
     fastMode: false,
     step({ data: cells, errors, meta }, parser) {

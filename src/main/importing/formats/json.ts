@@ -59,7 +59,8 @@ function recordsIn(value: unknown): Json[] | undefined {
     return entries.map(([date, item]) => ({ date, ...(item as Json) }))
   const isColumn = (item: unknown) =>
     typeof item === 'object' && item !== null && Object.values(item).every((cell) => !isPlainObject(cell))
-  if (entries.length < 2 || !entries.every(([, item]) => isColumn(item))) return
+  const isDated = entries.length === 1 && isColumn(entries[0][1]) && Object.keys(entries[0][1] as Json).some(isDate)
+  if ((entries.length < 2 && !isDated) || !entries.every(([, item]) => isColumn(item))) return
   return Object.keys(entries[0][1] as Json).map((key) => ({
     '': key,
     ...Object.fromEntries(entries.map(([name, column]) => [name, (column as Json)[key]]))
@@ -70,7 +71,10 @@ function sheetsIn(value: unknown, name: string | undefined, depth: number): Shee
   const records = recordsIn(value)
   if (records) return [recordSheet(records.length, (index) => records[index], { name, unit: 'record' })]
   if (depth === MAX_DEPTH || !isPlainObject(value)) return []
-  return Object.entries(value as Json).flatMap(([key, item]) => sheetsIn(item, key, depth + 1))
+  const { symbol, ticker = symbol } = value as Json
+  return Object.entries(value as Json)
+    .flatMap(([key, item]) => sheetsIn(item, key, depth + 1))
+    .map((sheet) => (typeof ticker === 'string' ? { ticker, ...sheet } : sheet))
 }
 
 export function parsed(text: string, place: string, expected: string): unknown {

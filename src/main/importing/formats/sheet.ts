@@ -13,6 +13,8 @@ export interface Line {
 export interface Sheet {
   /** A workbook's tab, or the key of a JSON list, where the file has several. */
   name?: string
+  /** Where the file names one stock apart from its rows. */
+  ticker?: string
   delimiter?: string
   /** What the format calls a row, for messages. */
   unit: 'line' | 'row' | 'record'

@@ -1,24 +1,28 @@
+import iconv from 'iconv-lite'
 import { chardet } from 'jschardet'
 import { UserError } from '@contract/errors'
 
-/** The encodings to choose among: the detector's name for each, and the decoder's. */
-const ENCODINGS: Record<string, string> = {
-  'utf-8': 'utf-8',
-  'utf-8-sig': 'utf-8',
-  'utf-16-le': 'utf-16le',
-  'utf-16-be': 'utf-16be',
-  cp1252: 'windows-1252',
-  cp1251: 'windows-1251',
-  gb18030: 'gb18030',
-  cp932: 'shift_jis',
-  cp949: 'euc-kr'
+const DETECTION = {
+  includeEncodings: ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'cp1252', 'cp1251', 'gb18030', 'cp932', 'cp949'],
+  compatNames: false,
+  maxBytes: 2 ** 30
 }
-const DETECTION = { includeEncodings: Object.keys(ENCODINGS), compatNames: false, maxBytes: 2 ** 30 }
+
+/** Lines of plain ASCII read the same in any of these, and rows of figures would drown one accented heading. */
+const telling = (bytes: Buffer): Buffer =>
+  Buffer.from(
+    bytes
+      .toString('latin1')
+      .match(/^.*[\0\x80-\xff].*[\r\n]?/gm)
+      ?.join('') ?? '',
+    'latin1'
+  )
 
 export function decode(path: string, bytes: Buffer, encoding?: string): string {
   try {
-    const label = encoding ?? ENCODINGS[chardet.detect(bytes, DETECTION).encoding ?? '']
-    return new TextDecoder(label, { fatal: true }).decode(bytes)
+    if (encoding) return new TextDecoder(encoding, { fatal: true }).decode(bytes)
+    // Unlike TextDecoder and its own version 1, iconv-lite 0.7 reads UTF-16 in the order of its byte-order mark.
+    return iconv.decode(bytes, chardet.detect(telling(bytes), DETECTION).encoding ?? '')
   } catch {
     const remedy = 'Save it as CSV in UTF-8 or as xlsx, or name its encoding, such as windows-1250, macintosh or big5.'
     throw new UserError('not-text', `${path} is not ${encoding ?? 'recognisable'} text. ${remedy}`, 'encoding')
