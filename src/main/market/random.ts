@@ -1,6 +1,9 @@
 import { xoroshiro128plus, xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus'
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator'
 
+/** 23 bits and a half, so that a draw is never 0 or 1 even as a float32. */
+const shareOf = (bits: number): number => ((bits >>> 9) + 0.5) * 2 ** -23
+
 /** A seeded stream whose state can be saved and taken up again. */
 export class Random {
   private constructor(private readonly generator: RandomGenerator) {}
@@ -20,9 +23,8 @@ export class Random {
     return this.generator.getState()
   }
 
-  /** 23 bits and a half, so that a draw from (0, 1) is never 0 or 1 even as a float32. */
   uniform(low = 0, high = 1): number {
-    return low + ((high - low) * ((this.generator.next() >>> 9) + 0.5)) / 2 ** 23
+    return low + (high - low) * shareOf(this.generator.next())
   }
 
   below(limit: number): number {
@@ -43,8 +45,8 @@ export class Random {
   }
 
   uniforms(count: number, low = 0, high = 1): Float32Array {
-    const values = new Float32Array(count)
-    for (let index = 0; index < count; index++) values[index] = this.uniform(low, high)
+    const [values, { generator }] = [new Float32Array(count), this]
+    for (let index = 0; index < count; index++) values[index] = low + (high - low) * shareOf(generator.next())
     return values
   }
 }

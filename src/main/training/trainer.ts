@@ -85,17 +85,20 @@ export async function trainMember(
 
   async function trainEpoch(): Promise<number> {
     const batches = epochBatches(spans.train, layout, random)
-    let [misfit, cases] = [0, 0]
-    for (const [index, starts] of batches.entries()) {
+    const doneAfter = (index: number) => epoch + (index + 1) / batches.length
+    const prepare = (index: number) =>
+      stepInputs(problem, batches[index], ++step, Math.min(1, doneAfter(index) / settings.priorRampEpochs), random)
+    let [misfit, cases, batch] = [0, 0, prepare(0)]
+    for (const index of batches.keys()) {
       const began = performance.now()
-      const epochsDone = epoch + (index + 1) / batches.length
-      const ramp = Math.min(1, epochsDone / settings.priorRampEpochs)
-      const batch = stepInputs(problem, starts, ++step, ramp, random)
-      const outputs = await stepper.run(batch)
+      const running = stepper.run(batch)
+      // A GPU is at work meanwhile.
+      cases += batch.labelled.reduce((count, flag) => count + flag)
+      if (index + 1 < batches.length) batch = prepare(index + 1)
+      const outputs = await running
       finite(outputs.loss[0], epoch + 1)
       misfit += outputs.misfit[0]
-      cases += batch.labelled.reduce((count, flag) => count + flag)
-      observer.onStep?.(performance.now() - began, epochsDone)
+      observer.onStep?.(performance.now() - began, doneAfter(index))
     }
     return misfit / cases
   }
