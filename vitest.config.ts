@@ -4,8 +4,8 @@ import { ENGINE_ENVIRONMENT } from './scripts/test-engines.ts'
 
 export default defineConfig({
   resolve: { alias },
-  // tfjs's gradients ship only as modules that Node cannot load without a bundler.
-  ssr: { noExternal: [/@tensorflow/], resolve: { mainFields: ['module', 'main'] } },
+  // tfjs's gradients and chardetng ship only as modules that Node cannot load without a bundler.
+  ssr: { noExternal: [/@tensorflow/, /chardetng/], resolve: { mainFields: ['module', 'main'] } },
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,

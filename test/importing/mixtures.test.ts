@@ -41,6 +41,17 @@ describe.each([
   })
 })
 
+test('no-break spaces and euro signs in every row do not hide an accented heading', async () => {
+  const lines = ['Date;Clôture', ...weekdays(300).map((date) => `${date};1\u00A0220,50 €`)]
+  expect((await closesOf('A.csv', iconv.encode(lines.join('\r\n'), 'cp1252'))).at(0)).toMatch(/,A,1220.5$/)
+})
+
+test('UTF-16 without its mark is refused until it is named', async () => {
+  const bytes = iconv.encode('Date,Close\n2024-03-13,4', 'utf16le')
+  await expect(imported('A.csv', bytes)).rejects.toThrow(/name its encoding/)
+  expect(await closesOf('A.csv', bytes, { encoding: 'utf-16' })).toEqual(['2024-03-13,A,4'])
+})
+
 test.each(['Currency,USD,', 'Prices,2024', 'Currency,USD,EUR'])('%s above a wide table is a title', async (title) =>
   expect(await closesOf('p.csv', [title, 'Date,A,B,Average', '2024-03-13,1,3,2'])).toEqual([
     '2024-03-13,A,1',
