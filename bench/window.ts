@@ -69,7 +69,7 @@ async function tour(workspace: string): Promise<Record<string, number>> {
   times.distributions = await wait(page, tab('Distributions'), chart('Distribution of sentiment'))
   times.prior = await wait(page, button('Prior'), chart('Prior network'))
   await tab('Matrix').click()
-  await chart('Prior matrix').waitFor()
+  await chart('Prior matrix').first().waitFor()
   const edit = () => page.getByRole('img', { name: 'Prior matrix' }).click()
   times['prior edit'] = await timeOf(page, edit, page.getByText('Saved as version'))
   times.evaluation = await wait(page, button('Evaluation'), chart('Calibration'))

@@ -1,4 +1,4 @@
-import { isEqual, omit } from 'es-toolkit'
+import { isEqual } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { Comparison, Edge, EdgeEvidence, GraphHistory, GraphOverview, GraphRequest } from '@contract/graphs'
 import { backtestRequest, performance } from '@contract/results'
@@ -14,7 +14,7 @@ import type { Store } from '../store/database'
 import { trueEdges } from '../store/datasets'
 import { listStocks } from '../store/stocks'
 import { scorePeriod } from './evaluations'
-import { requireDataset } from './market-data'
+import { marketData, publicPart, requireDataset } from './market-data'
 import { priorOf } from './priors'
 import { openResults } from './results'
 import { backtest } from './simulations'
@@ -23,15 +23,16 @@ import { backtest } from './simulations'
 const LISTED_EDGES = 3000
 
 export function openGraph(store: Store, { run: name, fdr }: GraphRequest) {
-  const { run, market, results } = openResults(store, name)
+  const { run, dataset, results } = openResults(store, name)
+  const outline = marketData(store, dataset).outlineOf(run.stocks)
   const truth = run.simulated ? trueEdges(store, run.datasetId) : undefined
   // Names, sectors and market values play no part in training, so ones imported since then can be shown.
   const latest = new Map(
-    listStocks(store, requireDataset(store, run.dataset)).map((stock) => [stock.ticker, omit(stock, ['id', 'aliasOf'])])
+    listStocks(store, requireDataset(store, run.dataset)).map((stock) => [stock.ticker, publicPart(stock)])
   )
-  const stocks = market.stocks.map((stock) => latest.get(stock.ticker) ?? stock)
+  const stocks = outline.stocks.map((stock) => latest.get(stock.ticker) ?? stock)
   const graph = new LearnedGraph(stocks, run.settings.lags, results, fdr, truth)
-  return { run, market, truth, graph, spans: spansOf(market.days, run.split) }
+  return { run, truth, graph, days: outline.days, spans: spansOf(outline.days, run.split) }
 }
 
 export function graphOverview(store: Store, request: GraphRequest): GraphOverview {
@@ -51,7 +52,7 @@ export function graphOverview(store: Store, request: GraphRequest): GraphOvervie
 }
 
 export function edgeEvidence(store: Store, request: GraphRequest & Edge): EdgeEvidence {
-  const { graph, market, spans } = openGraph(store, request)
+  const [{ graph, spans }, { market }] = [openGraph(store, request), openResults(store, request.run)]
   const index = graph.indicesOf(request).at(0)
   if (index === undefined)
     throw new UserError(
@@ -69,9 +70,9 @@ export function edgeEvidence(store: Store, request: GraphRequest & Edge): EdgeEv
 }
 
 export function graphHistory(store: Store, request: GraphRequest): GraphHistory {
-  const { graph, market, spans } = openGraph(store, request)
+  const { graph, days, spans } = openGraph(store, request)
   return {
-    windows: rollingWindows(spans).map(({ start, end }) => rangeOf(market.days.slice(start, end)) as DateRange),
+    windows: rollingWindows(spans).map(({ start, end }) => rangeOf(days.slice(start, end)) as DateRange),
     edges: graph.everDiscovered.flatMap((index) => {
       const [{ source, target, lag }, overTime] = [graph.edgeAt(index), graph.overTime(index)]
       return overTime ? [{ source, target, lag, ...overTime }] : []

@@ -1,5 +1,5 @@
 import { memoize, omit, once } from 'es-toolkit'
-import type { Dataset } from '@contract/datasets'
+import type { Dataset, Stock } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import type { Split } from '@contract/runs'
 import { barsSince, lastDayOf, lengthOf } from '../market/bars'
@@ -25,6 +25,8 @@ export function requireDataset(store: Store, name: string, version?: number): Da
 
 /** Calendar days that hold all the history that a forecast reads, with room for halts, and a year of holidays. */
 export const RECENT_DAYS = 370
+
+export const publicPart = (stock: StoredStock): Stock => omit(stock, ['id', 'aliasOf'])
 
 /** One version of a data set, read from the store. */
 export class MarketData {
@@ -71,15 +73,28 @@ export class MarketData {
     return Math.max(...tickers.map((ticker) => lastDayOf(this.series[this.indexOf(ticker)]) || -Infinity))
   }
 
+  /** The stocks and days of `marketOf`, without the work of laying out its prices. */
+  outlineOf(tickers: string[] | null): Pick<Market, 'stocks' | 'days'> {
+    const chosen = this.choose(tickers)
+    return {
+      stocks: chosen.map((index) => publicPart(this.stocks[index])),
+      days: tradingDays(chosen.map((index) => this.series[index]))
+    }
+  }
+
+  private choose(tickers: string[] | null): number[] {
+    return (tickers ?? this.tickers).map((ticker) => this.indexOf(ticker))
+  }
+
   /** Of the stocks named, or of all that have prices. */
   marketOf(tickers: string[] | null, since?: Day): Market {
-    const chosen = (tickers ?? this.tickers).map((ticker) => this.indexOf(ticker))
+    const chosen = this.choose(tickers)
     const realMoves = ({ id }: StoredStock) =>
       new Set(
         this.verdicts.get(id)?.flatMap(({ fault, action, day }) => (fault === 'splits' && action === 'keep' ? day : []))
       )
     return buildMarket(
-      chosen.map((index) => omit(this.stocks[index], ['id', 'aliasOf'])),
+      chosen.map((index) => publicPart(this.stocks[index])),
       chosen.map((index) => (since ? barsSince(this.series[index], since) : this.series[index])),
       chosen.map((index) => realMoves(this.stocks[index]))
     )

@@ -40,7 +40,8 @@ function create(): void {
     const [x, y] = chart.convertFromPixel('grid', [offsetX, offsetY])
     emit('point', x, y)
   })
-  chart.setOption(option)
+  // In the next frame, so that input gets a turn between building the screen and drawing its chart.
+  chart.setOption(option, { lazyUpdate: true })
 }
 
 /** Keeps the user's zoom when only the data change. */
