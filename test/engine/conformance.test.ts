@@ -28,7 +28,9 @@ const withGradients = (inputs, compute) => ({
 describe.each(Object.keys(OPENERS))('on %s', (name) => {
   let engine
   beforeAll(async () => {
-    if (name === 'cpu' || hasEngines) ({ engine } = await OPENERS[name]())
+    // Without the test engines, whatever this computer has is tested.
+    const opening = OPENERS[name]()
+    engine = (await (name === 'cpu' || hasEngines ? opening : opening.catch(() => undefined)))?.engine
   })
   beforeEach((context) => context.skip(!engine, 'the test engines are absent: run npm run test:engines'))
 
@@ -128,10 +130,29 @@ describe.each(Object.keys(OPENERS))('on %s', (name) => {
   test.each([
     ['tiled, with ragged edges', [2, 70, 33], [2, 33, 130], false, false],
     ['tiled and transposed', [40, 17], [65, 40], true, true],
+    ['tiled, with a long shared axis', [3000, 20], [3000, 35], true, false],
     ['with a very long shared axis', [20_000, 3], [20_000, 2], true, false]
   ])('a matrix product, %s', (_, a, b, flipA, flipB) =>
     expectAgreement({ a, b }, (x) => tf.div(tf.matMul(x.a, x.b, flipA, flipB), 40))
   )
+
+  test('products and sums of any size agree with tfjs', () => {
+    const side = fc.constantFrom(1, 3, 16, 32, 47, 90, 130)
+    const sizes = fc.tuple(fc.constantFrom(1, 3), side, side, fc.constantFrom(1, 17, 150, 700))
+    const property = fc.asyncProperty(
+      sizes,
+      fc.boolean(),
+      fc.boolean(),
+      ([batch, rows, columns, depth], flipA, flipB) => {
+        const a = flipA ? [batch, depth, rows] : [batch, rows, depth]
+        const b = flipB ? [batch, columns, depth] : [batch, depth, columns]
+        return expectAgreement({ a, b, bias: [b[2]] }, (x) =>
+          tf.div(tf.matMul(x.a, tf.relu(tf.add(x.b, x.bias)), flipA, flipB), Math.sqrt(depth))
+        )
+      }
+    )
+    return fc.assert(property, { seed: 1, numRuns: 20 })
+  })
 
   test('updates that read one another see the old values', async () => {
     const rotation = await engine.compile({

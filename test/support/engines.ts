@@ -25,13 +25,15 @@ export async function onTfjs(program, values) {
 
 export const randomValues = (shapes, random) => mapValues(shapes, (shape) => random.uniforms(sizeOf(shape), -1, 1))
 
+const largest = (values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0)
+
 /** Each array has to agree to a share of its own largest value. */
 export function expectClose(actual, expected, tolerance = 1e-4) {
   expect(Object.keys(actual).sort()).toEqual(Object.keys(expected).sort())
   for (const name of Object.keys(expected)) {
     expect(actual[name].length, name).toBe(expected[name].length)
-    const scale = Math.max(...Array.from(expected[name], Math.abs))
-    const gap = Math.max(...Array.from(expected[name], (value, index) => Math.abs(value - actual[name][index])))
+    const scale = largest(expected[name])
+    const gap = largest(Array.from(expected[name], (value, index) => value - actual[name][index]))
     expect(gap, name).toBeLessThanOrEqual(tolerance * scale + 1e-6)
   }
 }

@@ -1,9 +1,11 @@
-import { mapValues } from 'es-toolkit'
+import { compact, mapValues, uniq } from 'es-toolkit'
 import { sizeOf, type Shapes } from '../../training/program'
 import type { Graph, GraphNode } from '../graph'
 import { Memory, type Place } from './memory'
-import { schedule } from './schedule'
-import { ShaderWriter, type Shader } from './shaders'
+import { multiply } from './products'
+import { reduce } from './reductions'
+import { schedule, type Step } from './schedule'
+import { KernelWriter, mergeKernels, type Kernel, type Shader } from './shaders'
 
 export interface Compiled {
   /** The number of values in each buffer. */
@@ -15,9 +17,22 @@ export interface Compiled {
   outputs: Record<string, Place>
 }
 
+export interface Limits {
+  /** The most values in a buffer. */
+  pageValues: number
+  /** The most buffers in a shader. */
+  bindable: number
+}
+
+function kernelsOf(writer: KernelWriter, targets: [GraphNode, Place][]): Kernel[] {
+  const [[node, place]] = targets
+  if (node.op === 'matMul') return multiply(writer, node, place)
+  return 'axes' in node ? reduce(writer, node, place) : [writer.elementwise(targets)]
+}
+
 /** Turns a graph into shaders over a few buffers. `shapes` names all inputs and state, even what the graph never reads. */
-export function compileGraph(graph: Graph, shapes: Shapes, pageValues: number): Compiled {
-  const [{ steps, stored }, memory] = [schedule(graph), new Memory(pageValues)]
+export function compileGraph(graph: Graph, shapes: Shapes, { pageValues, bindable }: Limits): Compiled {
+  const [{ stages, stored }, memory] = [schedule(graph), new Memory(pageValues)]
   const places = mapValues(shapes, (shape) => memory.take(sizeOf(shape)))
   const [held, constants] = [new Map<GraphNode, Place>(), [] as Compiled['constants']]
   for (const node of stored) {
@@ -27,52 +42,51 @@ export function compileGraph(graph: Graph, shapes: Shapes, pageValues: number): 
     constants.push([held.get(node) as Place, node.values])
   }
   const results = new Set([...Object.values(graph.outputs), ...Object.values(graph.updates)])
-  const lastRead = new Map(steps.flatMap(({ reads }, step) => [...reads.keys()].map((node) => [node, step] as const)))
   const inputNamed = (name: string) => graph.nodes.find((node) => node.op === 'input' && node.name === name)
+  const scratch: Place[] = []
+  const writer = new KernelWriter(
+    (node) => held.get(node),
+    (size) => scratch[scratch.push(memory.take(size)) - 1]
+  )
 
-  /** An update is written straight over its state if nothing needs the old value afterwards. */
-  function placeFor(node: GraphNode, step: number): Place {
+  /** An update is written straight over its state if no step that is still to finish needs the old value. */
+  function placeFor(node: GraphNode, step: Step, unfinished: Step[]): Place {
     const name = Object.keys(graph.updates).find((each) => graph.updates[each] === node)
     const old = name === undefined ? undefined : inputNamed(name)
     const isSpent =
-      !old || (!results.has(old) && (lastRead.get(old) ?? 0) <= step && (steps[step].reads.get(old) ?? true))
+      !old ||
+      (!results.has(old) &&
+        unfinished.every((each) => (each === step ? step.reads.get(old) !== false : !each.reads.has(old))))
     return name !== undefined && isSpent ? places[name] : memory.take(sizeOf(node.shape))
   }
 
-  const shaders = steps.flatMap(({ nodes, reads }, step) => {
-    const scratch: Place[] = []
-    const writer = new ShaderWriter(
-      (node) => held.get(node),
-      (size) => scratch[scratch.push(memory.take(size)) - 1]
+  const shaders = stages.flatMap((steps, stage) => {
+    const [unfinished, later] = [stages.slice(stage).flat(), stages.slice(stage + 1).flat()]
+    const kernels = steps.map((step) => {
+      const targets = step.nodes.map((node): [GraphNode, Place] => [node, placeFor(node, step, unfinished)])
+      const written = kernelsOf(writer, targets)
+      for (const [node, own] of targets) held.set(node, own)
+      return written
+    })
+    const dead = uniq(steps.flatMap(({ nodes, reads }) => [...reads.keys(), ...nodes])).filter(
+      (node) => node.args.length && !results.has(node) && !later.some(({ reads }) => reads.has(node))
     )
-    const targets = nodes.map((node): [GraphNode, Place] => [node, placeFor(node, step)])
-    const [[first, place]] = targets
-    const written =
-      first.op === 'matMul'
-        ? writer.multiply(first, place)
-        : 'axes' in first
-          ? writer.reduce(first, place)
-          : [writer.elementwise(targets)]
-    for (const [node, own] of targets) held.set(node, own)
-    const dead = [...reads.keys(), ...nodes].filter(
-      (node) => node.args.length && !results.has(node) && (lastRead.get(node) ?? step) === step
-    )
-    for (const spare of [...scratch, ...dead.map((node) => held.get(node) as Place)]) memory.release(spare)
-    return written
+    for (const spare of [...scratch.splice(0), ...dead.map((node) => held.get(node) as Place)]) memory.release(spare)
+    return [0, 1].flatMap((pass) => mergeKernels(compact(kernels.map((own) => own.at(pass))), bindable))
   })
 
   // A result that is an input as it stands is set aside, before the updates that were not made in place overwrite it.
-  const writer = new ShaderWriter(
-    () => undefined,
-    (size) => memory.take(size)
+  const asides = [...results]
+    .filter(({ op }) => op === 'input')
+    .map((node) => {
+      const [from, aside] = [held.get(node) as Place, memory.take(sizeOf(node.shape))]
+      held.set(node, aside)
+      return writer.copy(from, aside)
+    })
+  const overwrites = Object.entries(graph.updates).flatMap(([name, node]) =>
+    held.get(node) === places[name] ? [] : writer.copy(held.get(node) as Place, places[name])
   )
-  for (const node of [...results].filter(({ op }) => op === 'input')) {
-    const aside = memory.take(sizeOf(node.shape))
-    shaders.push(writer.copy(held.get(node) as Place, aside))
-    held.set(node, aside)
-  }
-  for (const [name, node] of Object.entries(graph.updates))
-    if (held.get(node) !== places[name]) shaders.push(writer.copy(held.get(node) as Place, places[name]))
+  shaders.push(...mergeKernels(asides, bindable), ...mergeKernels(overwrites, bindable))
   return {
     pages: memory.pages,
     shaders,

@@ -10,6 +10,9 @@ const MAX_PAGE_BYTES = 2 ** 31 - 2 ** 16
 /** While the device runs one model's step, the processor prepares another's. */
 const MODELS_AT_ONCE = 3
 
+/** No index in a shader depends on data, and none reads workgroup memory before writing it, so a browser's guards only cost time. */
+const DAWN_OPTIONS = ['enable-dawn-features=disable_robustness,disable_workgroup_init']
+
 /** Dawn lives only as long as this does. */
 let gpu: GPU | undefined
 
@@ -50,12 +53,8 @@ class WebGpuEngine implements Engine {
     const { pages, shaders, places, constants, outputs } = compileGraph(
       record(program),
       { ...program.inputs, ...program.state },
-      this.pageValues
+      { pageValues: this.pageValues, bindable: device.limits.maxStorageBuffersPerShaderStage }
     )
-    const bindable = device.limits.maxStorageBuffersPerShaderStage
-    if (shaders.some((shader) => shader.pages.length > bindable))
-      throw new EngineFailure(`One step needs more than the ${bindable} buffers that this adapter can bind.`)
-
     const buffers = await this.checked(() =>
       pages.map((values) =>
         device.createBuffer({ size: 4 * values, usage: USAGE.storage | USAGE.copySource | USAGE.copyTarget })
@@ -132,7 +131,7 @@ class WebGpuEngine implements Engine {
 
 /** On the adapter that the system counts as its fastest. `pageBytes` lowers the size of a buffer. */
 export async function openWebGpu(pageBytes = MAX_PAGE_BYTES) {
-  gpu ??= (await import('webgpu')).create([])
+  gpu ??= (await import('webgpu')).create(DAWN_OPTIONS)
   const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' })
   if (!adapter) throw new EngineFailure('No GPU with a Vulkan, Direct3D 12 or Metal driver was found.')
   const { maxBufferSize, maxStorageBufferBindingSize, maxStorageBuffersPerShaderStage } = adapter.limits

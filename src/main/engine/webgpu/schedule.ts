@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit'
 import { sizeOf } from '../../training/program'
 import { readersOf, type Graph, type GraphNode } from '../graph'
 import { isArithmetic } from './expressions'
@@ -7,7 +8,7 @@ const MAX_COST = 48
 /** One that is this cheap is worked out again for each reader. */
 const FREE_COST = 3
 
-/** One dispatch, or two for a long sum. Element-wise steps may compute several nodes of one size. */
+/** One kernel, or two for a long sum. Element-wise steps may compute several nodes of one size. */
 export interface Step {
   nodes: GraphNode[]
   /** The stored nodes that it reads, and whether only at the index that it writes. */
@@ -66,14 +67,16 @@ function readsOf(node: GraphNode, stored: Set<GraphNode>): Step['reads'] {
 /** Few enough buffers for any adapter to bind, and few enough results to keep in registers. */
 const MAX_NODES = 4
 
-/** Neighbours of one size share a step if the later reads the earlier only in step, as Adam's three results do. */
-export function schedule(graph: Graph): { steps: Step[]; stored: Set<GraphNode> } {
-  const [stored, steps] = [storedNodes(graph), [] as Step[]]
+/** Neighbours of one size share a step if they touch the same values, and only in step, as Adam's three results do. */
+function stepsOf(graph: Graph, stored: Set<GraphNode>): Step[] {
+  const steps: Step[] = []
   for (const node of graph.nodes.filter((each) => stored.has(each) && !isSource(each))) {
     const [reads, last] = [readsOf(node, stored), steps.at(-1)]
     const fits = (other: GraphNode) =>
       isElementwise(other) && sizeOf(other.shape) === sizeOf(node.shape) && (reads.get(other) ?? true)
-    if (!last || !isElementwise(node) || last.nodes.length === MAX_NODES || !last.nodes.every(fits))
+    const isRelated =
+      last && [...reads].some(([arg, aligned]) => aligned && (last.nodes.includes(arg) || last.reads.has(arg)))
+    if (!isRelated || !isElementwise(node) || last.nodes.length === MAX_NODES || !last.nodes.every(fits))
       steps.push({ nodes: [node], reads })
     else {
       for (const [arg, aligned] of reads)
@@ -81,5 +84,23 @@ export function schedule(graph: Graph): { steps: Step[]; stored: Set<GraphNode> 
       last.nodes.push(node)
     }
   }
-  return { steps, stored }
+  return steps
+}
+
+/**
+ * The steps of a stage read only what earlier stages wrote. Each step runs as early as it can, except that those which nothing reads
+ * come last: by then the state that they replace is no longer needed.
+ */
+export function schedule(graph: Graph): { stages: Step[][]; stored: Set<GraphNode> } {
+  const stored = storedNodes(graph)
+  const steps = stepsOf(graph, stored)
+  const read = new Set(steps.flatMap(({ reads }) => [...reads.keys()]))
+  const [early, last] = partition(steps, ({ nodes }) => nodes.some((node) => read.has(node)))
+  const [stages, readyAt] = [[] as Step[][], new Map<GraphNode, number>()]
+  for (const step of early) {
+    const stage = Math.max(0, ...[...step.reads.keys()].map((node) => readyAt.get(node) ?? 0))
+    ;(stages[stage] ??= []).push(step)
+    for (const node of step.nodes) readyAt.set(node, stage + 1)
+  }
+  return { stages: [...stages, last], stored }
 }
