@@ -1,4 +1,4 @@
-import { snakeCase } from 'es-toolkit'
+import { range, snakeCase } from 'es-toolkit'
 import Papa from 'papaparse'
 
 export type Cell = string | number | boolean | null
@@ -25,13 +25,22 @@ export function* csvPieces({ header, rows }: CsvTable): Generator<string> {
   yield text()
 }
 
+/** The powers of ten that a double holds exactly. */
+const POWERS = range(23).map((power) => Number(`1e${power}`))
+
+/** A division by an exact power gives the double nearest to the decimal, in far less time than text does. */
+function toDigits(value: number, digits: number): number {
+  const scale = POWERS[digits - 1 - Math.floor(Math.log10(Math.abs(value)))]
+  return scale ? Math.round(value * scale) / scale : Number(value.toPrecision(digits))
+}
+
 /** The shortest decimal that reads back as the same float32. */
 export function float32(value: number): number {
   for (let digits = 6; digits < 9; digits++) {
-    const short = Number(value.toPrecision(digits))
+    const short = toDigits(value, digits)
     if (Math.fround(short) === value) return short
   }
-  return Number(value.toPrecision(9))
+  return toDigits(value, 9)
 }
 
 /** Records as a table, with names in snake case. An interval becomes two columns. */
