@@ -3,10 +3,12 @@ import { tableFormat } from './experiments'
 import { forecastRequest } from './forecasts'
 import { graphRequest } from './graphs'
 import { priorName } from './priors'
-import { id, name } from './values'
+import { newsQuery } from './scoring'
+import { name } from './values'
 
 export const exportRequest = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['prices', 'news']), dataset: name, scorer: id.optional() }),
+  z.object({ kind: z.literal('prices'), dataset: name }),
+  newsQuery.omit({ page: true }).extend({ kind: z.literal('news') }),
   graphRequest.extend({ kind: z.enum(['graph', 'graphml']) }),
   forecastRequest.extend({ kind: z.literal('forecast') }),
   priorName.extend({ kind: z.literal('prior') }),

@@ -3,8 +3,7 @@ import type { DayRequest, ExplainRequest, Explanation, Spread, WhatIf, WhatIfReq
 import { cpuEngine } from '../engine/cpu'
 import { toOnnx } from '../engine/onnx'
 import { record } from '../engine/recorder'
-import { calibratedEnsemble } from '../forecasting/calibration'
-import { Ensemble, type Fit } from '../forecasting/ensemble'
+import { Ensemble } from '../forecasting/ensemble'
 import { explain } from '../forecasting/explanation'
 import { spreadOn } from '../forecasting/spread'
 import { standaloneProgram } from '../forecasting/standalone'
@@ -14,36 +13,17 @@ import { FEATURE_NAMES } from '../market/features'
 import { priorTimeline } from '../model/graph-prior'
 import { createModel } from '../model/model'
 import type { Store } from '../store/database'
-import { RunFiles } from '../store/run-files'
-import type { StoredRun } from '../store/runs'
 import { latestRevision } from '../store/scores'
 import { buildExamples } from '../training/examples'
-import { defineProblem } from '../training/problem'
 import { forecastDays, type ForecastDays } from './forecast-days'
 import { priorOf } from './priors'
-import { inputsOf, observationsOf } from './run-inputs'
+import { fitOfRun } from './run-fit'
+import { observationsOf } from './run-inputs'
 
 /** A trained model at work on the newest data. */
 
 /** News from this long before a session can belong to it. */
 const LONGEST_CLOSURE_DAYS = 14
-
-/** A run that has no file of its fit has all that is needed to work it out again. */
-async function fitOfRun(store: Store, run: StoredRun): Promise<Fit> {
-  const files = new RunFiles(store, run.id)
-  const saved = files.readFit(run.settings.seeds)
-  if (saved) return saved.fit
-  const { observations, prior } = inputsOf(store, run)
-  const members = Array.from({ length: run.settings.seeds }, (_, member) => files.readWeights(member))
-  await using ensemble = await calibratedEnsemble(
-    cpuEngine,
-    defineProblem(observations, prior, run.split, run.settings),
-    members
-  )
-  // Its stored forecasts were not calibrated, and later ones have to agree with them.
-  files.saveFit({ ...ensemble.fit, slope: 1 })
-  return { ...ensemble.fit, slope: 1 }
-}
 
 async function load(store: Store, { run, market }: ForecastDays) {
   const fit = await fitOfRun(store, run)

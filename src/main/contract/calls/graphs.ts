@@ -1,0 +1,21 @@
+import {
+  comparison,
+  edge,
+  edgeEvidence,
+  graphHistory,
+  graphOverview,
+  graphRequest,
+  influence,
+  strengthMatrix
+} from '../graphs'
+import { id, name } from '../values'
+import { call } from './call'
+
+export const graphCalls = {
+  'graphs.overview': call(graphRequest, graphOverview),
+  'graphs.matrix': call(graphRequest.extend({ lag: id.nullable() }), strengthMatrix),
+  'graphs.evidence': call(graphRequest.extend(edge.shape), edgeEvidence),
+  'graphs.history': call(graphRequest, graphHistory),
+  'graphs.influence': call(graphRequest, influence),
+  'graphs.compare': call(graphRequest.extend({ other: name }), comparison)
+}

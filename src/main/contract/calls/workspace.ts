@@ -1,0 +1,36 @@
+import { z } from 'zod'
+import { exportRequest } from '../exports'
+import { job } from '../jobs'
+import { device } from '../runs'
+import { id } from '../values'
+import { call, done, nothing } from './call'
+
+const ofFolder = z.object({ folder: z.string() })
+/** Null where the user closed the dialog. */
+const savedPath = z.string().nullable()
+
+export const workspaceCalls = {
+  'files.choose': call(z.enum(['files', 'folder', 'file']), z.array(z.string())),
+  'files.export': call(exportRequest, savedPath),
+  'files.saveTable': call(
+    z.object({
+      title: z.string(),
+      header: z.array(z.string()),
+      rows: z.array(z.array(z.union([z.string(), z.number(), z.nan(), z.boolean(), z.null()])))
+    }),
+    savedPath
+  ),
+  'files.saveChart': call(
+    z.object({ title: z.string(), format: z.enum(['png', 'svg']), bytes: z.instanceof(Uint8Array) }),
+    savedPath
+  ),
+
+  'workspace.about': call(z.object({}), z.object({ folder: z.string(), version: z.string() })),
+  'workspace.backUp': call(ofFolder, job),
+  'workspace.restore': call(ofFolder, done),
+  'workspace.move': call(ofFolder, done),
+  'engines.list': call(z.object({}), z.array(device)),
+
+  'jobs.list': call(nothing, z.array(job)),
+  'jobs.cancel': call(z.object({ id }), done)
+}
