@@ -26,15 +26,9 @@ export function freezeForecast(
     .pluck()
     .get(run.id, lastDay)
   if (last?.equals(toBlob(probability))) return
-  db.prepare('INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)').run(
-    run.datasetId,
-    run.id,
-    run.name,
-    now(),
-    lastDay,
-    JSON.stringify(tickers),
-    toBlob(probability)
-  )
+  db.prepare(
+    'INSERT INTO journal (dataset_id, run_id, run, made_at, last_day, tickers, probability) VALUES (?, ?, ?, ?, ?, ?, ?)'
+  ).run(run.datasetId, run.id, run.name, now(), lastDay, JSON.stringify(tickers), toBlob(probability))
 }
 
 /** Newest first. */

@@ -212,5 +212,9 @@ export const MIGRATIONS: string[] = [
 
   CREATE TABLE experiments (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, plan TEXT NOT NULL) STRICT;
   CREATE TABLE cell_results (key TEXT PRIMARY KEY, result TEXT NOT NULL) STRICT;
+  `,
+  `
+  -- The session that the forecast was made for; null in entries of earlier formats.
+  ALTER TABLE journal ADD COLUMN day INTEGER;
   `
 ]
