@@ -8,6 +8,19 @@ defineSlots<{ default(props: { value: Value }): unknown }>()
 
 <template>
   <NAlert v-if="answer.error" type="error" role="alert">{{ answer.error }}</NAlert>
-  <slot v-else-if="answer.value !== undefined" :value="answer.value" />
+  <div v-else-if="answer.value !== undefined" class="answer" :aria-busy="answer.outdated">
+    <slot :value="answer.value" />
+  </div>
   <NSpin v-else-if="answer.loading" class="grow" size="small" />
 </template>
+
+<style>
+.answer {
+  display: contents;
+}
+/* After a moment, so that a quick answer does not flicker. */
+.answer[aria-busy='true'] > * {
+  opacity: 0.45;
+  transition: opacity 0.1s 0.25s;
+}
+</style>

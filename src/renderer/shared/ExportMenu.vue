@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { NButton, NDropdown } from 'naive-ui'
+import { computed } from 'vue'
 import type { ExportRequest } from '@contract/exports'
 import { useActions } from './use-call'
 
 /** `choices` is by label. */
 const { choices, label = 'Export' } = defineProps<{ choices: Record<string, ExportRequest>; label?: string }>()
 const { exportFile } = useActions()
-const options = Object.keys(choices).map((key) => ({ label: key, key }))
+const options = computed(() => Object.keys(choices).map((key) => ({ label: key, key })))
 const select = (key: string) => exportFile(choices[key])
 </script>
 

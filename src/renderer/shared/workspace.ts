@@ -1,14 +1,16 @@
 import { until, useEventListener, useIntervalFn, useLocalStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
-import { computed, ref, shallowRef } from 'vue'
+import { computed, ref, shallowRef, watch } from 'vue'
 import type { Screen } from '@contract/calls'
 import type { Dataset } from '@contract/datasets'
-import { UserError } from '@contract/errors'
 import { isActive, type Job } from '@contract/jobs'
 import type { EngineChoice, Run } from '@contract/runs'
 import { call, subscribe } from './bridge'
+import { failureOf, JobFailure, useJobNotices } from './job-notices'
 
 const POLL_MS = 3000
+/** The import dialog and the scoring panel say how their own jobs ended, for as long as they stay in view. */
+const TOLD_IN_PLACE: Job['kind'][] = ['import', 'benchmark', 'score']
 
 /** What every screen shares: the workspace's contents, and which data set and run are in view. */
 export const useWorkspace = defineStore('workspace', () => {
@@ -36,14 +38,31 @@ export const useWorkspace = defineStore('workspace', () => {
     loaded.value = true
   }
 
+  const notices = useJobNotices()
+  /** By id: the jobs that were seen at work, and those whose end is told where they were started. */
+  const unfinished = new Set<number>()
+  const toldInPlace = new Set<number>()
+  watch([screen, () => dataset.value?.id], () => {
+    // An import's dialog stays open over every screen.
+    for (const { id, kind } of jobs.value) if (kind === 'score') toldInPlace.delete(id)
+  })
+  watch(jobs, (all) => {
+    for (const job of all) {
+      if (isActive(job)) unfinished.add(job.id)
+      else if (unfinished.delete(job.id) && !toldInPlace.has(job.id)) notices.announce(job)
+    }
+  })
+
   /** Waits for a job. False if the user cancelled it; throws if it failed. */
-  async function succeeds({ id }: Job): Promise<boolean> {
+  async function succeeds({ id, kind }: Job): Promise<boolean> {
+    if (TOLD_IN_PLACE.includes(kind)) toldInPlace.add(id)
     await refresh()
     const job = computed(() => jobs.value.find((each) => each.id === id))
-    const { status, failure } = (await until(job).toMatch((each) => each !== undefined && !isActive(each))) as Job
+    const ended = (await until(job).toMatch((each) => each !== undefined && !isActive(each))) as Job
     await refresh()
-    if (failure) throw UserError.from(failure)
-    return status === 'succeeded'
+    const failure = failureOf(ended)
+    if (failure) throw new JobFailure(ended, failure)
+    return ended.status === 'succeeded'
   }
 
   subscribe('jobs.changed', (job) => {

@@ -11,7 +11,9 @@ import EmptyState from '../shared/EmptyState.vue'
 import { nameChoices } from '../shared/options'
 import { isDark } from '../shared/theme'
 import { useWorkspace } from '../shared/workspace'
+import { useSingleClicks } from './double-clicks'
 import JobBar from './JobBar.vue'
+import JobNotices from './JobNotices.vue'
 import { SCREENS } from './screens'
 
 const workspace = useWorkspace()
@@ -27,6 +29,7 @@ const untrained = computed(() => {
 
 const importMore = (paths?: string[]) => openImport(workspace.dataset?.simulated ? '' : workspace.dataset?.name, paths)
 
+useSingleClicks()
 useEventListener('dragover', (event) => event.preventDefault())
 useEventListener('drop', (event) => {
   event.preventDefault()
@@ -86,6 +89,7 @@ subscribe('menu.chosen', (command) => (command === 'Import' ? importMore() : (wo
         </template>
         <JobBar class="grow" />
       </header>
+      <JobNotices />
 
       <main class="column grow">
         <component :is="screen.component" v-if="screen.needs === 'nothing'" />

@@ -7,14 +7,20 @@ import { describeInputs, describeSplit } from '@contract/summaries'
 import AnswerView from '../shared/AnswerView.vue'
 import { call } from '../shared/bridge'
 import ChartView from '../shared/ChartView.vue'
+import { useJobNotices } from '../shared/job-notices'
 import ScoreFigures from '../shared/ScoreFigures.vue'
-import { useActions, useCall } from '../shared/use-call'
+import { useActions, useCall, useExclusive } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 import RunLabel from './RunLabel.vue'
 
 const { run } = defineProps<{ run: Run }>()
 const [workspace, { attempt, confirm, exportFile }] = [useWorkspace(), useActions()]
+const notices = useJobNotices()
 const job = computed(() => workspace.jobs.find(({ kind, subject }) => kind === 'train' && subject === run.name))
+/** Said here only once its notice has been dismissed. */
+const interruption = computed(() =>
+  notices.shown.some(({ id }) => id === job.value?.id) ? undefined : job.value?.failure?.message
+)
 
 const epochs = useCall(
   'runs.epochs',
@@ -24,7 +30,7 @@ const epochs = useCall(
 const validation = useCall('runs.validate', () => run.status === 'trained' && { run: run.name })
 const charts = computed(() => ({ loss: lossChart(epochs.value ?? []), accuracy: accuracyChart(epochs.value ?? []) }))
 
-const resume = () => attempt(async () => workspace.succeeds(await call('runs.resume', { run: run.name })))
+const resume = useExclusive(() => attempt(() => call('runs.resume', { run: run.name }).then(workspace.refresh)))
 
 const remove = () =>
   confirm(
@@ -39,7 +45,7 @@ const remove = () =>
   <section class="panel column grow">
     <div class="row">
       <h2 class="grow clipped">{{ run.name }}</h2>
-      <NButton v-if="run.status === 'interrupted'" type="primary" @click="resume">Resume</NButton>
+      <NButton v-if="run.status === 'interrupted'" type="primary" @click="resume.run">Resume</NButton>
       <NButton v-if="run.status === 'trained'" @click="exportFile({ kind: 'report', run: run.name })"
         >Save report</NButton
       >
@@ -49,8 +55,7 @@ const remove = () =>
     <p class="faint">{{ describeInputs(run) }}<br />{{ describeSplit(run) }}</p>
     <p v-if="run.note" class="clipped" :title="run.note">{{ run.note }}</p>
     <NAlert v-if="run.status === 'interrupted'" type="warning"
-      >{{ job?.failure?.message ?? 'Training stopped before it was done.' }} Resume continues from its last
-      checkpoint.</NAlert
+      >{{ interruption ?? 'Training stopped before it was done.' }} Resume continues from its last checkpoint.</NAlert
     >
     <NAlert v-if="run.warnings.length" type="warning" :show-icon="false">{{ run.warnings.join(' ') }}</NAlert>
     <div class="split">

@@ -7,7 +7,7 @@ import type { Preset } from '@contract/settings'
 import { freeName } from '@contract/wording'
 import { call } from '../shared/bridge'
 import { nameChoices } from '../shared/options'
-import { useCall } from '../shared/use-call'
+import { useCall, useExclusive } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
@@ -48,7 +48,7 @@ const PRESETS = [
   { label: "The paper's", value: 'paper' }
 ]
 
-async function start(): Promise<void> {
+async function train(): Promise<void> {
   const { name, preset, scorer, prior, seed, epochs, walk, validFrom, testFrom } = form
   error.value = undefined
   try {
@@ -67,15 +67,16 @@ async function start(): Promise<void> {
       settings: epochs ? { epochs } : {}
     })
     ;[workspace.runName, form.name] = [job.subject, '']
-    await workspace.succeeds(job)
+    await workspace.refresh()
   } catch (failure) {
     error.value = toFailure(failure).message
   }
 }
+const start = useExclusive(train)
 </script>
 
 <template>
-  <form class="panel column" style="flex: none" @submit.prevent="start">
+  <form class="panel column" style="flex: none" @submit.prevent="start.run">
     <h2>New run</h2>
     <div class="fields">
       <label>Name <NInput v-model:value="form.name" :placeholder="suggestedName" /></label>
