@@ -8,6 +8,10 @@ export interface DataVersion {
   version: number
 }
 
+/** The SQL condition that a row's `version` counts in this one: it is no later, and had not been undone by then. */
+export const heldIn = ({ id, version }: DataVersion): string => `version <= ${version}
+  AND version NOT IN (SELECT version FROM dataset_versions WHERE dataset_id = ${id} AND undone_in <= ${version})`
+
 export type Totals = Pick<Dataset, 'stocks' | 'days' | 'range' | 'prices' | 'news'>
 
 interface DatasetRow extends DataVersion {
@@ -55,13 +59,9 @@ export function insertVersion(
   benchmark: Benchmark | null,
   totals: Totals
 ): void {
-  db.prepare('INSERT INTO dataset_versions VALUES (?, ?, ?, ?, ?)').run(
-    id,
-    version,
-    now(),
-    benchmark,
-    JSON.stringify(totals)
-  )
+  db.prepare(
+    'INSERT INTO dataset_versions (dataset_id, version, created_at, benchmark, totals) VALUES (?, ?, ?, ?, ?)'
+  ).run(id, version, now(), benchmark, JSON.stringify(totals))
 }
 
 export function insertTrueEdges({ db }: Store, datasetId: number, edges: Edge[]): void {
@@ -73,9 +73,8 @@ export function trueEdges({ db }: Store, datasetId: number): Edge[] {
   return db.prepare<[number], Edge>('SELECT source, target, lag FROM true_edges WHERE dataset_id = ?').all(datasetId)
 }
 
-/** With all that belongs to it. Experiments keep their results, and a scorer its cache while another data set uses it. */
+/** With all that belongs to it. Experiments keep their results, and scorers their caches, which may have been paid for. */
 export function deleteDatasetRows({ db }: Store, id: number): void {
   db.prepare('DELETE FROM runs WHERE dataset_id = ?').run(id)
   db.prepare('DELETE FROM datasets WHERE id = ?').run(id)
-  db.exec('DELETE FROM score_cache WHERE scorer_id NOT IN (SELECT scorer_id FROM scorer_totals)')
 }

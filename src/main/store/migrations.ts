@@ -216,5 +216,12 @@ export const MIGRATIONS: string[] = [
   `
   -- The session that the forecast was made for; null in entries of earlier formats.
   ALTER TABLE journal ADD COLUMN day INTEGER;
+
+  -- The later version from which this one's rows no longer count: see store/undo.ts.
+  ALTER TABLE dataset_versions ADD COLUMN undone_in INTEGER;
+  -- These are null in versions of earlier formats.
+  ALTER TABLE dataset_versions ADD COLUMN change TEXT;
+  ALTER TABLE dataset_versions ADD COLUMN undo_record TEXT;
+  ALTER TABLE dataset_versions ADD COLUMN closing_times TEXT;
   `
 ]
