@@ -98,15 +98,19 @@ export const catalogueModel = z.object({
 })
 export type CatalogueModel = z.infer<typeof catalogueModel>
 
+export const MAX_SEARCH_LENGTH = 200
+
 export const newsQuery = z.object({
   dataset: name,
   scorer: id.optional(),
   ticker: z.string().optional(),
-  search: z.string().max(200).optional(),
+  search: z.string().max(MAX_SEARCH_LENGTH).optional(),
+  /** The first and the last session. */
   from: isoDate.optional(),
   to: isoDate.optional(),
   /** Only items whose score lies in this range. */
   score: z.object({ name: z.enum(SCORE_NAMES), min: z.number(), max: z.number() }).optional(),
+  sort: z.object({ by: z.enum(['session', 'ticker', 'headline', ...SCORE_NAMES]), descending: z.boolean() }).optional(),
   page: z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) }).optional()
 })
 export type NewsQuery = z.infer<typeof newsQuery>

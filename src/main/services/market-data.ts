@@ -119,7 +119,7 @@ export class MarketData {
   /** The session of each of a stock's headlines. */
   newsSessions(ticker: string): Day[] {
     const sessionOf = this.finderOf(this.stocks[this.indexOf(ticker)].exchange)
-    return this.newsIds(ticker).flatMap((id) => publicationsOf(this.store, id, this.version.version).map(sessionOf))
+    return this.newsIds(ticker).flatMap((id) => publicationsOf(this.store, id, this.version).map(sessionOf))
   }
 
   *news(scores: ScoreVersion, filter?: NewsFilter): Generator<StoredItem & { ticker: string; session: Day }> {

@@ -1,39 +1,33 @@
 import { SCORE_NAMES, SCORE_SCALES } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import type { Correction, Distributions, ListedItem, NewsQuery, ScorerFacts, SentimentSeries } from '@contract/scoring'
-import { DAY_MS, toIsoDate } from '../market/days'
+import { toIsoDate } from '../market/days'
 import { publicationText } from '../market/sessions'
 import { transaction, type Store } from '../store/database'
 import { hasItem, type NewsFilter } from '../store/news'
 import { latestRevision, saveFeatures, saveScorer } from '../store/scores'
 import { float32 } from './csv'
 import { marketData, requireDataset } from './market-data'
+import { sessionWindows, sortedNews } from './news-order'
 import { rankedScorers, requireScorer } from './scorers'
 
 const SAMPLED_FOR_DISTRIBUTIONS = 10_000
 const MANUAL: ScorerFacts = { kind: 'manual', label: 'Corrected by hand', width: SCORE_NAMES.length, provenance: {} }
 
-function matching(
-  store: Store,
-  { dataset: name, scorer, ticker, search, from, to, score, page }: NewsQuery,
-  more: NewsFilter = {}
-) {
-  const dataset = requireDataset(store, name)
+function matching(store: Store, query: NewsQuery, more: NewsFilter = {}) {
+  const { scorer, ticker, search, from, to, score } = query
+  const dataset = requireDataset(store, query.dataset)
   const data = marketData(store, dataset)
   const chosen = scorer ? [requireScorer(store, dataset, scorer)] : rankedScorers(store, dataset)
   const scorerId = chosen.find(({ kind }) => kind !== 'embedding')?.id ?? null
-  return data.news(
-    { scorerId, revision: latestRevision(store) },
-    {
-      stockIds: ticker === undefined ? undefined : data.newsIds(ticker),
-      since: from ? Date.parse(from) : undefined,
-      before: to ? Date.parse(to) + DAY_MS : undefined,
-      score: score && { index: SCORE_NAMES.indexOf(score.name), min: score.min, max: score.max },
-      search,
-      page,
-      ...more
-    }
-  )
+  const filter = {
+    stockIds: ticker === undefined ? undefined : data.newsIds(ticker),
+    windows: from || to ? sessionWindows(data, query) : undefined,
+    score: score && { index: SCORE_NAMES.indexOf(score.name), min: score.min, max: score.max },
+    search,
+    ...more
+  }
+  return sortedNews(data, { scorerId, revision: latestRevision(store) }, filter, query)
 }
 
 export function listNews(store: Store, query: NewsQuery): IteratorObject<ListedItem> {
@@ -48,18 +42,23 @@ export function listNews(store: Store, query: NewsQuery): IteratorObject<ListedI
   }))
 }
 
+/** A larger share of the items is drawn while the filters leave too few of them. */
+function sampleOf(store: Store, query: NewsQuery, share: number): (Float32Array | null)[] {
+  const sample = Array.from(matching(store, query, { scored: true, share }), ({ features }) => features)
+  if (share >= 1 || sample.length >= SAMPLED_FOR_DISTRIBUTIONS / 2) return sample
+  return sampleOf(store, query, (share * SAMPLED_FOR_DISTRIBUTIONS) / (sample.length || 1))
+}
+
 export function scoreDistributions(store: Store, query: NewsQuery): Distributions {
-  const share = Math.min(1, SAMPLED_FOR_DISTRIBUTIONS / requireDataset(store, query.dataset).news)
+  const sample = sampleOf(store, query, SAMPLED_FOR_DISTRIBUTIONS / (requireDataset(store, query.dataset).news || 1))
   const counts = SCORE_NAMES.map(() => new Array<number>(11).fill(0))
-  let sampled = 0
-  for (const { features } of matching(store, query, { scored: true, share })) {
-    sampled++
+  for (const features of sample) {
     features?.forEach((score, index) => {
       const [low, high] = SCORE_SCALES[SCORE_NAMES[index]]
       counts[index][Math.round((10 * (score - low)) / (high - low))]++
     })
   }
-  return { sampled, counts }
+  return { sampled: sample.length, counts }
 }
 
 /** The mean sentiment of each session that has scored news. */

@@ -1,9 +1,10 @@
 import { crc32 } from 'node:zlib'
+import { folded } from '@contract/folding'
 import type { Headline } from '../market/delivery'
 import { DAY_MS } from '../market/days'
 import type { Publication } from '../market/sessions'
 import { bytesOf, type Store } from './database'
-import type { DataVersion } from './datasets'
+import { heldIn, type DataVersion } from './datasets'
 
 /** One scorer's features, and the user's corrections of them, as they stood at some moment. */
 export interface ScoreVersion {
@@ -22,7 +23,10 @@ export interface StoredItem extends Publication {
 /** Returns a function that stores an item unless the data set has it, and gives its id. */
 export function newsWriter({ db }: Store, { id: datasetId, version }: DataVersion) {
   const find = db
-    .prepare('SELECT id FROM news WHERE stock_id = ? AND published_at = ? AND digest = ? AND headline = ?')
+    .prepare(
+      `SELECT id FROM news WHERE stock_id = ? AND published_at = ? AND digest = ? AND headline = ?
+       AND ${heldIn({ id: datasetId, version })}`
+    )
     .pluck()
   const insert = db.prepare(`
     INSERT INTO news (stock_id, published_at, digest, headline, time_known, dataset_id, version) VALUES (?, ?, ?, ?, ?, ?, ?)`)
@@ -38,21 +42,21 @@ export function newsWriter({ db }: Store, { id: datasetId, version }: DataVersio
 }
 
 export function countNews({ db }: Store, { id, version }: DataVersion): Map<number, number> {
-  const query = db.prepare<[number, number], [number, number]>(`
-    SELECT id, (SELECT count(*) FROM news WHERE stock_id = stocks.id AND version <= ?) AS count FROM stocks
+  const query = db.prepare<[number], [number, number]>(`
+    SELECT id, (SELECT count(*) FROM news WHERE stock_id = stocks.id AND ${heldIn({ id, version })}) AS count FROM stocks
     WHERE dataset_id = ? AND count`)
-  return new Map(query.raw().all(version, id))
+  return new Map(query.raw().all(id))
 }
 
-export function publicationsOf({ db }: Store, stockId: number, version: number): Publication[] {
+export function publicationsOf({ db }: Store, stockId: number, version: DataVersion): Publication[] {
   // Only a midnight can be an unknown time, so the index answers for the rest, five times as fast. The half marks it.
-  const query = db.prepare<[number, number], number>(
+  const query = db.prepare<[number], number>(
     `SELECT iif(published_at % ${DAY_MS} OR time_known, published_at, published_at + 0.5) FROM news
-     WHERE stock_id = ? AND version <= ?`
+     WHERE stock_id = ? AND ${heldIn(version)}`
   )
   return query
     .pluck()
-    .all(stockId, version)
+    .all(stockId)
     .map((moment) => ({ publishedAt: Math.floor(moment), timeKnown: Number.isInteger(moment) }))
 }
 
@@ -60,12 +64,22 @@ export function hasItem({ db }: Store, datasetId: number, id: number): boolean {
   return db.prepare('SELECT 1 FROM news WHERE id = ? AND dataset_id = ?').get(id, datasetId) !== undefined
 }
 
+/** Some stocks' items that have a time of day, or that have none, from one moment to before another. */
+export interface PublicationWindow {
+  stockIds: number[]
+  timeKnown: boolean
+  since: number
+  before: number
+}
+
 export interface NewsFilter {
   stockIds?: number[]
   /** Moments in milliseconds; `before` is not included. */
   since?: number
   before?: number
-  /** Text that the headline contains, whatever the case of its Latin letters. */
+  /** An item has to be in one of these. */
+  windows?: PublicationWindow[]
+  /** Text that the headline contains, whatever the case and accents of either. */
   search?: string
   scored?: boolean
   score?: { index: number; min: number; max: number }
@@ -73,31 +87,57 @@ export interface NewsFilter {
   share?: number
   /** Pages through the items in the order in which they were stored. */
   afterId?: number
-  /** Newest first, unless `afterId` is given. Without a page, all items come oldest first. */
+  /** A number is a score's index. Otherwise a page comes newest first, and all items oldest first. */
+  order?: { by: 'time' | 'headline' | number; descending: boolean }
   page?: { offset: number; limit: number }
 }
 
+/** An empty vector stands for scores that were taken back. */
 const latestOf = (scorer: string) =>
   `(SELECT features FROM news_features WHERE news_id = news.id AND scorer_id = ${scorer} AND revision <= @revision ORDER BY revision DESC)`
-/** A correction that was taken back is an empty vector. Embeddings have no scores to correct. */
+/** Embeddings have no scores to correct. */
 const CORRECTOR = `(SELECT id FROM scorers WHERE facts ->> 'kind' = 'manual'
   AND NOT EXISTS (SELECT 1 FROM scorers WHERE id = @scorerId AND facts ->> 'kind' = 'embedding'))`
 
-function conditionsOf({ stockIds, since, before, search, scored, score, share, afterId }: NewsFilter): string[] {
+/** SQLite folds the case of ASCII itself, and much faster than a call back to JavaScript can. */
+const CONTAINS = `iif(octet_length(headline) = length(headline), headline, folded(headline)) LIKE @pattern ESCAPE '\\'`
+
+function withinAny(windows: PublicationWindow[]): string {
+  const moments = (since: number, before: number) => `published_at >= ${since} AND published_at < ${before}`
+  const each = windows.map(
+    ({ stockIds, timeKnown, since, before }) =>
+      `${moments(since, before)} AND time_known = ${Number(timeKnown)} AND stock_id IN (${stockIds.join()})`
+  )
+  // The span of them all is what an index can serve, and the + keeps SQLite to that.
+  const span = moments(Math.min(...windows.map(({ since }) => since)), Math.max(...windows.map(({ before }) => before)))
+  return `${span} AND +(${each.join(' OR ')})`
+}
+
+function conditionsOf(filter: NewsFilter): string[] {
+  const { stockIds, since, before, windows, search, scored, score, share, afterId } = filter
   return [
     // The + keeps SQLite off the data set's index where a narrower one, or the order of ids, serves better.
     stockIds || afterId !== undefined ? '+dataset_id = @id' : 'dataset_id = @id',
-    'version <= @version',
     stockIds && `stock_id IN (${stockIds.join()})`,
     since !== undefined && 'published_at >= @since',
     before !== undefined && 'published_at < @before',
+    windows?.length && withinAny(windows),
     afterId !== undefined && 'id > @afterId',
     share && 'digest < @share * 4294967296',
-    search && "headline LIKE @pattern ESCAPE '\\'",
+    search && CONTAINS,
     scored === true && 'coalesce(correction, own) NOT NULL',
     scored === false && 'own IS NULL',
     score && 'float_at(coalesce(correction, own), @index) BETWEEN @min - 1e-6 AND @max + 1e-6'
   ].filter((condition) => typeof condition === 'string' && condition !== '') as string[]
+}
+
+function orderOf({ afterId, page, order = { by: 'time', descending: Boolean(page) } }: NewsFilter): string {
+  if (afterId !== undefined) return 'id'
+  const way = order.descending ? 'DESC' : 'ASC'
+  // Ties in time go by the text, not by the order of import, so that the same news always pools to the same numbers.
+  if (order.by === 'time') return `published_at ${way}, digest ${way}`
+  const key = order.by === 'headline' ? 'headline COLLATE NOCASE' : `float_at(coalesce(correction, own), ${order.by})`
+  return `${key} ${way} NULLS LAST, published_at DESC, id`
 }
 
 export function* readNews(
@@ -106,14 +146,15 @@ export function* readNews(
   { scorerId, revision }: ScoreVersion,
   filter: NewsFilter = {}
 ): Generator<StoredItem> {
-  const { page, score, afterId, search } = filter
-  // Ties in time go by the text, not by the order of import, so that the same news always pools to the same numbers.
-  const order = afterId !== undefined ? 'id' : page ? 'published_at DESC, digest DESC' : 'published_at, digest'
+  const { page, score, search = '' } = filter
+  if (search) db.function('folded', { deterministic: true }, folded)
   const query = db.prepare<[object], [number, number, number, number, string, Buffer | null, Buffer | null]>(`
-    SELECT id, stock_id, published_at, time_known, headline, ${latestOf('@scorerId')} AS own, nullif(${latestOf(CORRECTOR)}, x'') AS correction
-    FROM news WHERE ${conditionsOf(filter).join(' AND ')} ORDER BY ${order} ${page ? 'LIMIT @limit OFFSET @offset' : ''}`)
-  const pattern = `%${search?.replace(/[\\%_]/g, '\\$&')}%`
-  const rows = query.raw().iterate({ ...filter, ...page, ...score, id, version, scorerId, revision, pattern })
+    SELECT id, stock_id, published_at, time_known, headline,
+      nullif(${latestOf('@scorerId')}, x'') AS own, nullif(${latestOf(CORRECTOR)}, x'') AS correction
+    FROM news WHERE ${[heldIn({ id, version }), ...conditionsOf(filter)].join(' AND ')}
+    ORDER BY ${orderOf(filter)} ${page ? 'LIMIT @limit OFFSET @offset' : ''}`)
+  const pattern = `%${folded(search).replace(/[\\%_]/g, '\\$&')}%`
+  const rows = query.raw().iterate({ ...filter, ...page, ...score, id, scorerId, revision, pattern })
   for (const [id, stockId, publishedAt, timeKnown, headline, own, correction] of rows) {
     const blob = correction ?? own
     yield {

@@ -53,7 +53,7 @@ export function saveFeatures(
     if (before?.equals(toBlob(features))) continue
     insert.run(id, scorerId, toBlob(features))
     changed++
-    fresh += Number(!before)
+    fresh += Number(features.length > 0) - Number(Boolean(before?.length))
   }
   const total = db.prepare(`
     INSERT INTO scorer_totals VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET scored = scored + excluded.scored, revision = excluded.revision`)
