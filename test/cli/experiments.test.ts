@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { CLI, parseCsv, Sandbox } from '../../bench/harness.ts'
 import { MARKETS, plantMarket } from '../../bench/planted-market.ts'
@@ -45,6 +46,45 @@ test('cells run alone merge into the same table, but not over other data', () =>
   expect(elsewhere.run('experiment', 'merge', file, ...outputs)).toBe(sandbox.run('experiment', 'show', 'e'))
   sandbox.run('import', sandbox.write('more.csv', ['date,ticker,close', '2030-01-02,S000,100']), '--dataset', 'm')
   expect(sandbox.refusal('experiment', 'merge', file, outputs[0])).toMatch(/is from other data/)
+})
+
+test('an experiment on other data, stocks or settings is kept beside the earlier ones, and the same one resumes', () => {
+  const quick = (name, epochs) => {
+    const models = { line: { preset: 'logistic', settings: { epochs } } }
+    return sandbox.write(name, JSON.stringify({ name: 'q', datasets: ['m'], seeds: 1, models }))
+  }
+  const run = (...args) => elsewhere.json('experiment', 'run', ...args)
+  const listed = () => elsewhere.json('experiment', 'list').filter(({ name }) => name.startsWith('q'))
+  const first = run(quick('2.json', 2))
+  const longer = run(quick('3.json', 3))
+  expect(elsewhere.json('experiment', 'show', 'q').rows).toEqual(longer.rows)
+  expect(elsewhere.json('experiment', 'show', 'q (earlier 1)').rows).toEqual(first.rows)
+  expect(run(quick('2.json', 2)).rows).toEqual(first.rows)
+  expect(listed()).toHaveLength(2)
+
+  elsewhere.run('import', sandbox.path('more.csv'), '--dataset', 'm')
+  elsewhere.run('experiment', 'cell', quick('2.json', 2), '1', '--out', elsewhere.path('new.cell'))
+  expect(elsewhere.run('experiment', 'merge', quick('2.json', 2), elsewhere.path('new.cell'))).toContain(
+    'm version 2, all stocks'
+  )
+  expect(listed().map(({ done, sources: [{ version }] }) => [done, version])).toEqual([
+    [1, 2],
+    [1, 1],
+    [1, 1]
+  ])
+
+  const some = ['--dataset', 'm', '--stocks', 's003,S001,S002']
+  const { sources, rows } = run(quick('2.json', 2), ...some)
+  expect(sources).toEqual([{ dataset: 'm', version: 2, stocks: ['S001', 'S002', 'S003'] }])
+  const theirs = readFileSync(prices, 'utf8')
+    .split('\n')
+    .filter((line, at) => !at || /S00[123]/.test(line))
+  elsewhere.run('import', sandbox.write('three.csv', theirs), '--dataset', 'three')
+  expect(rows[0].figures).toEqual(run(quick('2.json', 2), '--dataset', 'three').rows[0].figures)
+  expect(elsewhere.table('experiment', 'show', 'q on m', '--format', 'csv')[0]).toMatchObject({
+    data_version: '2',
+    stocks: 'S001 S002 S003'
+  })
 })
 
 test('labels stay text in every format', () => {

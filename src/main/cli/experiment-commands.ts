@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises'
 import type { Command } from 'commander'
 import { UserError } from '@contract/errors'
-import { experimentRequest, tableFormat } from '@contract/experiments'
+import { describeSources } from '@contract/experiment-wording'
+import { experimentRequest, tableFormat, type ExperimentRequest } from '@contract/experiments'
 import { counted } from '@contract/wording'
 import { tableOf } from '../services/csv'
 import { renderExperiment } from '../services/experiment-tables'
@@ -14,6 +15,15 @@ import { Session } from './session'
 interface Options {
   format?: string
   out: string
+  dataset?: string
+  stocks?: string[]
+}
+
+function requestOf(file: string, options: Options): ExperimentRequest {
+  const { dataset, stocks } = options
+  if (stocks && !dataset)
+    throw new UserError('which-dataset', 'Name the data set that the stocks belong to.', 'dataset')
+  return experimentRequest.parse({ ...options, file, subset: stocks && { dataset, stocks } })
 }
 
 function print(session: Session, name: string, { format = 'markdown' }: Options): void {
@@ -31,6 +41,7 @@ export function addExperimentCommands(program: Command): void {
       .command(usage)
       .description(description)
       .option('--dataset <name>', "run it on this data set in place of the file's")
+      .option('--stocks <tickers>', 'only these stocks of --dataset, with commas between', (text) => text.split(','))
       .option('--models <labels>', 'only these, with commas between', (text) => text.split(','))
       .option('--seeds <n>', 'this many seeds', toNumber)
 
@@ -41,15 +52,13 @@ export function addExperimentCommands(program: Command): void {
     .addOption(format())
     .action(async (file: string, options: Options, command: Command) => {
       const session = new Session(command)
-      const { subject } = await session.wait(
-        await startExperiment(session.workspace, experimentRequest.parse({ ...options, file }))
-      )
+      const { subject } = await session.wait(await startExperiment(session.workspace, requestOf(file, options)))
       print(session, subject, options)
     })
 
   fromFile('cells <file>', 'list the cells as CSV').action(async (file: string, options: Options, command: Command) => {
     const session = new Session(command)
-    const { cells } = await planOf(session.workspace, experimentRequest.parse({ ...options, file }))
+    const { cells } = await planOf(session.workspace, requestOf(file, options))
     await session.table(
       tableOf(cells.map(({ dataset, model, setting, seed }, at) => ({ cell: at + 1, dataset, model, setting, seed })))
     )
@@ -59,7 +68,7 @@ export function addExperimentCommands(program: Command): void {
     .requiredOption('--out <file>')
     .action(async (file: string, number: string, options: Options, command: Command) => {
       const session = new Session(command)
-      const { cells } = await planOf(session.workspace, experimentRequest.parse({ ...options, file }))
+      const { cells } = await planOf(session.workspace, requestOf(file, options))
       const cell = cells.find((_, at) => at + 1 === Number(number))
       if (!cell) throw new UserError('no-such-cell', `There is no cell ${number}. They run from 1 to ${cells.length}.`)
       const [result] = await runInWorker({
@@ -74,7 +83,7 @@ export function addExperimentCommands(program: Command): void {
     .addOption(format())
     .action(async (file: string, results: string[], options: Options, command: Command) => {
       const session = new Session(command)
-      const plan = await planOf(session.workspace, experimentRequest.parse({ ...options, file }))
+      const plan = await planOf(session.workspace, requestOf(file, options))
       session.note(`Added ${counted(mergeResults(session.workspace, plan, results), 'result')}.`)
       print(session, plan.file.name, options)
     })
@@ -94,7 +103,10 @@ export function addExperimentCommands(program: Command): void {
       session.summary(
         all,
         all.length
-          ? all.map(({ name, done, cells }) => `${name}: ${done} of ${counted(cells, 'cell')}`)
+          ? all.map(
+              ({ name, done, cells, sources }) =>
+                `${name}: ${done} of ${counted(cells, 'cell')}, on ${describeSources(sources)}`
+            )
           : ['None yet. Try `experiment run baselines --dataset NAME`.']
       )
     })

@@ -1,5 +1,5 @@
-import type { Difference, Estimate, Figure } from './experiments'
-import { between, fixed } from './wording'
+import type { Difference, Estimate, ExperimentSource, Figure } from './experiments'
+import { between, counted, fixed, listed } from './wording'
 
 export const FIGURE_FORMS: Record<Figure, { title: string; write: (value: number) => string }> = {
   accuracy: { title: 'Accuracy, %', write: (share) => fixed(100 * share, 1) },
@@ -9,6 +9,12 @@ export const FIGURE_FORMS: Record<Figure, { title: string; write: (value: number
   sharpe: { title: 'Sharpe', write: fixed },
   tradedApv: { title: 'APV, as traded', write: (value) => fixed(value, 2) },
   tradedSharpe: { title: 'Sharpe, as traded', write: fixed }
+}
+
+export function describeSources(sources: ExperimentSource[]): string {
+  const describe = ({ dataset, version, stocks }: ExperimentSource) =>
+    `${dataset} version ${version}, ${stocks ? `${counted(stocks.length, 'stock')}: ${listed(stocks)}` : 'all stocks'}`
+  return sources.map(describe).join('; ')
 }
 
 export const COMPARED = ['accuracy', 'mcc', 'logLoss'] as const

@@ -63,11 +63,24 @@ export const experimentRequest = z.object({
   file: z.string(),
   dataset: name.optional(),
   models: z.array(z.string()).optional(),
-  seeds: seeds.optional()
+  seeds: seeds.optional(),
+  /** Wherever the experiment reads this data set, it reads only these stocks. */
+  subset: z.object({ dataset: name, stocks: z.array(z.string().trim().toUpperCase()).min(1) }).optional()
 })
 export type ExperimentRequest = z.infer<typeof experimentRequest>
 
-export const experiment = z.object({ name, title: z.string(), cells: z.int(), done: z.int() })
+/** The data that an experiment is of. `stocks` is null for all of them. */
+const source = z.object({ dataset: z.string(), version: z.int(), stocks: z.array(z.string()).nullable() })
+export type ExperimentSource = z.infer<typeof source>
+
+export const experiment = z.object({
+  /** It is made of several names, and so may be longer than one. */
+  name: z.string(),
+  title: z.string(),
+  cells: z.int(),
+  done: z.int(),
+  sources: z.array(source)
+})
 export type Experiment = z.infer<typeof experiment>
 
 /** The mean over seeds and their standard deviation. The 95% interval comes from resampling days. */

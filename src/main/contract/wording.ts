@@ -10,6 +10,10 @@ export const grouped = (count: number): string => count.toLocaleString('en')
 export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`
 export const period = (range: DateRange | null): string => (range ? `${range.from} to ${range.to}` : 'none')
 
+/** The first few, and how many more there are. */
+export const listed = (names: string[], most = 5): string =>
+  names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '')
+
 export function between(interval: [number, number] | null, format: (value: number) => string = fixed): string {
   return interval ? `${format(interval[0])} to ${format(interval[1])}` : 'n/a'
 }

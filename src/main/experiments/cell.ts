@@ -15,7 +15,8 @@ export interface Cell {
   split: Split
   walk: Walk | null
   band: boolean
-  source: { id: number; version: number; scorerId: number | null; revision: number }
+  /** Without `stocks`, it reads all of them. */
+  source: { id: number; version: number; scorerId: number | null; revision: number; stocks?: string[] }
 }
 
 const portfolio = z.object({ apv: z.number(), sharpe: z.number() })

@@ -19,7 +19,7 @@ import { listDatasets } from '../store/datasets'
 import type { Plan } from '../store/experiments'
 import { readNews } from '../store/news'
 import { latestRevision } from '../store/scores'
-import { marketData } from './market-data'
+import { marketData, type MarketData } from './market-data'
 import { newsFor, WALK_SHARES } from './runs'
 import { rankedScorers } from './scorers'
 
@@ -76,18 +76,38 @@ const digestOf = (...parts: (Buffer | string)[]): string =>
     .digest('hex')
     .slice(0, 24)
 
-function cellsOn(store: Store, file: ExperimentFile, spec: DatasetSpec, dataset: Dataset, notes: Set<string>): Cell[] {
+/** In the data set's order. To name every stock is to name none. */
+function stocksOf(data: MarketData, wanted: string[]): string[] | undefined {
+  const unknown = wanted.find((ticker) => !data.tickers.includes(ticker))
+  if (unknown) throw new UserError('unknown-ticker', `The data set has no prices for ${unknown}.`, 'stocks')
+  const stocks = data.tickers.filter((ticker) => wanted.includes(ticker))
+  return stocks.length < data.tickers.length ? stocks : undefined
+}
+
+function cellsOn(
+  store: Store,
+  file: ExperimentFile,
+  spec: DatasetSpec,
+  dataset: Dataset,
+  subset: ExperimentRequest['subset'],
+  notes: Set<string>
+): Cell[] {
   const [data, benchmark] = [marketData(store, dataset), dataset.benchmark ? BENCHMARKS[dataset.benchmark] : undefined]
-  const days = tradingDays(data.series).filter((day) => !spec.testTo || day <= fromIsoDate(spec.testTo))
+  const stocks = subset?.dataset === dataset.name ? stocksOf(data, subset.stocks) : undefined
+  const chosen = stocks?.map((ticker) => data.indexOf(ticker)) ?? range(data.stocks.length)
+  const series = chosen.map((stock) => data.series[stock])
+  const days = tradingDays(series).filter((day) => !spec.testTo || day <= fromIsoDate(spec.testTo))
   const dates = spec.validFrom || spec.testFrom || spec.testTo ? spec : { ...benchmark?.dates }
   const split = splitDays(days, { ...dates, shares: spec.walk && WALK_SHARES })
-  const market = data.stocks.map(({ id, ticker, exchange, sector }) => [
-    ticker,
-    exchange,
-    sector,
-    data.verdicts.get(id)?.map(({ day, action }) => [day, action])
-  ])
-  const prices = digestOf(JSON.stringify(market), ...data.series.map(toBlob))
+  const market = chosen
+    .map((stock) => data.stocks[stock])
+    .map(({ id, ticker, exchange, sector }) => [
+      ticker,
+      exchange,
+      sector,
+      data.verdicts.get(id)?.map(({ day, action }) => [day, action])
+    ])
+  const prices = digestOf(JSON.stringify(market), ...series.map(toBlob))
   const scorers = rankedScorers(store, dataset)
   const newsDigest = memoize((scorerId: number) => {
     // A sum, so that the order of import does not matter.
@@ -118,7 +138,7 @@ function cellsOn(store: Store, file: ExperimentFile, spec: DatasetSpec, dataset:
     for (const warning of warnings) notes.add(`${spec.name}: ${warning}`)
     const scorer = scorers.find(({ id }) => id === scorerId)
     const shared = { split, walk: spec.walk ?? null, band: file.band && Boolean(benchmark) }
-    const source = { id: dataset.id, version: dataset.version, scorerId, revision: latestRevision(store) }
+    const source = { id: dataset.id, version: dataset.version, scorerId, revision: latestRevision(store), stocks }
     const seeds = Math.min(modelSpec.seeds ?? file.seeds, spec.seeds ?? Infinity)
     return variantsOf(modelSpec, benchmark?.paperFeatures).flatMap(({ setting, settings }) =>
       range(1, seeds + 1).map((seed) => ({
@@ -142,7 +162,7 @@ export async function planExperiment(store: Store, request: ExperimentRequest): 
     const dataset =
       known.find(({ name }) => name === spec.name) ?? known.find(({ benchmark }) => benchmark === spec.name)
     if (!dataset) notes.add(`Left out for not being in the workspace: ${spec.name}.`)
-    return dataset ? cellsOn(store, file, spec, dataset, notes) : []
+    return dataset ? cellsOn(store, file, spec, dataset, request.subset, notes) : []
   })
   if (cells.length) return { file, cells, notes: [...notes] }
   throw new UserError(

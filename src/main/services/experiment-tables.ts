@@ -1,5 +1,5 @@
 import { snakeCase } from 'es-toolkit'
-import { COMPARED, describeFigure, describeGap, FIGURE_FORMS } from '@contract/experiment-wording'
+import { COMPARED, describeFigure, describeGap, describeSources, FIGURE_FORMS } from '@contract/experiment-wording'
 import { FIGURES, type ExperimentResults, type tableFormat } from '@contract/experiments'
 import { csvPieces, type CsvTable } from './csv'
 
@@ -9,10 +9,10 @@ interface TextTable {
   rows: string[][]
 }
 
-function textTables({ title, name, figures, rows, differences, reference }: ExperimentResults): TextTable[] {
+function textTables({ title, name, figures, rows, differences, reference, sources }: ExperimentResults): TextTable[] {
   const published = figures.filter((figure) => rows.some((row) => row.figures[figure].published !== null))
   const results = {
-    caption: `${title || name} (mean ± standard deviation over seeds, and 95% interval from resampling days)`,
+    caption: `${title || name} (mean ± standard deviation over seeds, and 95% interval from resampling days). Data: ${describeSources(sources)}`,
     header: [
       'Data',
       'Model',
@@ -90,9 +90,27 @@ function latexOf({ caption, header, rows }: TextTable): string {
 }
 
 /** One row for each figure, so that results and differences share their columns. */
-function csvOf({ rows, differences, reference }: ExperimentResults): CsvTable {
+function csvOf({ rows, differences, reference, sources }: ExperimentResults): CsvTable {
+  function sourceOf(name: string) {
+    const source = sources.find(({ dataset }) => dataset === name)
+    return source ? [source.version, source.stocks?.join(' ') ?? 'all'] : [null, null]
+  }
   return {
-    header: ['dataset', 'model', 'setting', 'news', 'seeds', 'figure', 'mean', 'deviation', 'low', 'high', 'published'],
+    header: [
+      'dataset',
+      'model',
+      'setting',
+      'news',
+      'seeds',
+      'figure',
+      'mean',
+      'deviation',
+      'low',
+      'high',
+      'published',
+      'data_version',
+      'stocks'
+    ],
     rows: [
       ...rows.flatMap(({ dataset, model, setting, news, seeds, figures }) =>
         FIGURES.map((figure) => {
@@ -107,7 +125,8 @@ function csvOf({ rows, differences, reference }: ExperimentResults): CsvTable {
             mean,
             deviation,
             ...(interval ?? [null, null]),
-            published
+            published,
+            ...sourceOf(dataset)
           ]
         })
       ),
@@ -122,7 +141,8 @@ function csvOf({ rows, differences, reference }: ExperimentResults): CsvTable {
           row[figure].value,
           null,
           ...row[figure].interval,
-          null
+          null,
+          ...sourceOf(row.dataset)
         ])
       )
     ]

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { attempt } from 'es-toolkit'
+import { attempt, compact } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { Experiment, ExperimentRequest, ExperimentResults } from '@contract/experiments'
 import { isActive, type Job } from '@contract/jobs'
@@ -8,11 +8,14 @@ import { summarise } from '../experiments/summary'
 import { transaction, type Store } from '../store/database'
 import {
   deleteExperimentRows,
+  deletePlan,
   findPlan,
   findResult,
+  insertPlan,
   listExperiments,
-  savePlan,
+  renameExperiment,
   saveResult,
+  startsOf,
   type Plan
 } from '../store/experiments'
 import { recordLook } from '../store/looks'
@@ -37,21 +40,44 @@ function requireIdle({ jobs }: Workspace, name: string): void {
     throw new UserError('busy', `The experiment "${name}" is running. Wait for it, or cancel it first.`)
 }
 
+const cellsIn = ({ cells }: Plan): string =>
+  JSON.stringify(cells.map(({ key, dataset, model }) => [key, dataset, model]))
+
+function earlierName(store: Store, name: string): string {
+  let number = 1
+  while (findPlan(store, `${name} (earlier ${number})`)) number++
+  return `${name} (earlier ${number})`
+}
+
+/**
+ * The file's name goes to its latest start, so that `show` prints what `run` just did. A start on other data or
+ * settings is kept under another name, and one with the very same cells is this one.
+ */
+function savePlan(workspace: Workspace, plan: Plan): void {
+  const { name } = plan.file
+  const same = startsOf(workspace, name).find((each) => cellsIn(requirePlan(workspace, each)) === cellsIn(plan))
+  // A job finds its plan by name, so that must not change under it.
+  if (same !== name) for (const each of compact([name, same])) requireIdle(workspace, each)
+  if (same) deletePlan(workspace, same)
+  if (findPlan(workspace, name)) renameExperiment(workspace, name, earlierName(workspace, name))
+  insertPlan(workspace, plan)
+}
+
 /** Runs the cells that have no result yet, so cancelling only pauses it. */
 export function resumeExperiment(workspace: Workspace, name: string): Job {
-  requireIdle(workspace, requirePlan(workspace, name).file.name)
+  requirePlan(workspace, name)
+  requireIdle(workspace, name)
   return workspace.jobs.submit('experiment', name, { name })
 }
 
 export async function startExperiment(workspace: Workspace, request: ExperimentRequest): Promise<Job> {
   const plan = await planOf(workspace, request)
-  requireIdle(workspace, plan.file.name)
-  savePlan(workspace, plan)
+  transaction(workspace, () => savePlan(workspace, plan))
   return resumeExperiment(workspace, plan.file.name)
 }
 
 /** Takes in cells that were run elsewhere, and returns how many were new. */
-export function mergeResults(store: Store, plan: Plan, files: string[]): number {
+export function mergeResults(workspace: Workspace, plan: Plan, files: string[]): number {
   const keys = new Set(plan.cells.map(({ key }) => key))
   const results = files.map((file) => {
     const [, result] = attempt(() => cellResult.parse(JSON.parse(readFileSync(file, 'utf8'))))
@@ -62,9 +88,9 @@ export function mergeResults(store: Store, plan: Plan, files: string[]): number 
       `${file} is from other data, scores, settings or another version of CausalStock than ${plan.file.name} has here.`
     )
   })
-  return transaction(store, () => {
-    savePlan(store, plan)
-    return results.filter((result) => saveResult(store, result)).length
+  return transaction(workspace, () => {
+    savePlan(workspace, plan)
+    return results.filter((result) => saveResult(workspace, result)).length
   })
 }
 
@@ -82,6 +108,7 @@ export function experimentResults(store: Store, name: string): ExperimentResults
 }
 
 export function deleteExperiment(workspace: Workspace, name: string): void {
-  requireIdle(workspace, requirePlan(workspace, name).file.name)
+  requirePlan(workspace, name)
+  requireIdle(workspace, name)
   transaction(workspace, () => deleteExperimentRows(workspace, name))
 }

@@ -2,7 +2,7 @@ import type { Experiment, ExperimentFile } from '@contract/experiments'
 import type { Cell, CellResult } from '../experiments/cell'
 import type { Store } from './database'
 
-/** An experiment's cells, pinned to the data as they were when it was last started. */
+/** An experiment's cells, pinned to the data as they were when it was started. */
 export interface Plan {
   file: ExperimentFile
   cells: Cell[]
@@ -10,11 +10,26 @@ export interface Plan {
   notes: string[]
 }
 
-export function savePlan({ db }: Store, plan: Plan): void {
-  db.prepare('INSERT INTO experiments (name, plan) VALUES (?, ?) ON CONFLICT DO UPDATE SET plan = excluded.plan').run(
-    plan.file.name,
-    JSON.stringify(plan)
-  )
+/** Under its file's name, which must be free, and as the newest. */
+export function insertPlan({ db }: Store, plan: Plan): void {
+  db.prepare('INSERT INTO experiments (name, plan) VALUES (?, ?)').run(plan.file.name, JSON.stringify(plan))
+}
+
+/** Its results stay. */
+export function deletePlan({ db }: Store, name: string): void {
+  db.prepare('DELETE FROM experiments WHERE name = ?').run(name)
+}
+
+export function renameExperiment({ db }: Store, name: string, newName: string): void {
+  db.prepare('UPDATE experiments SET name = ? WHERE name = ?').run(newName, name)
+}
+
+/** The names of every start of a file. */
+export function startsOf({ db }: Store, fileName: string): string[] {
+  return db
+    .prepare<[string], string>("SELECT name FROM experiments WHERE plan ->> '$.file.name' = ?")
+    .pluck()
+    .all(fileName)
 }
 
 export function findPlan({ db }: Store, name: string): Plan | undefined {
@@ -23,20 +38,22 @@ export function findPlan({ db }: Store, name: string): Plan | undefined {
 }
 
 export function listExperiments({ db }: Store): Experiment[] {
-  const query = db.prepare<[], Experiment>(`
+  const query = db.prepare<[], Omit<Experiment, 'sources'> & { sources: string }>(`
     SELECT name, plan ->> '$.file.title' AS title, json_array_length(plan, '$.cells') AS cells,
-      (SELECT count(*) FROM json_each(plan, '$.cells') AS cell WHERE cell.value ->> 'key' IN (SELECT key FROM cell_results)) AS done
+      (SELECT count(*) FROM json_each(plan, '$.cells') AS cell WHERE cell.value ->> 'key' IN (SELECT key FROM cell_results)) AS done,
+      (SELECT json_group_array(DISTINCT json_object('dataset', cell.value ->> 'dataset', 'version', cell.value ->> '$.source.version',
+        'stocks', cell.value -> '$.source.stocks')) FROM json_each(plan, '$.cells') AS cell) AS sources
     FROM experiments ORDER BY id DESC`)
-  return query.all()
+  return query.all().map((row) => ({ ...row, sources: JSON.parse(row.sources) as Experiment['sources'] }))
 }
 
 /** With the results that no other experiment has. */
-export function deleteExperimentRows({ db }: Store, name: string): void {
+export function deleteExperimentRows(store: Store, name: string): void {
   const keys = "SELECT cell.value ->> 'key' FROM experiments, json_each(plan, '$.cells') AS cell"
-  db.prepare(
-    `DELETE FROM cell_results WHERE key IN (${keys} WHERE name = @name EXCEPT ${keys} WHERE name != @name)`
-  ).run({ name })
-  db.prepare('DELETE FROM experiments WHERE name = ?').run(name)
+  store.db
+    .prepare(`DELETE FROM cell_results WHERE key IN (${keys} WHERE name = @name EXCEPT ${keys} WHERE name != @name)`)
+    .run({ name })
+  deletePlan(store, name)
 }
 
 /** Experiments share a result if they ask for the very same thing. */

@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit'
 import { NSelect } from 'naive-ui'
 import { computed, ref } from 'vue'
 import { curvesChart, differencesChart, labelOf, resultsChart, sensitivityCharts } from '@charts/experiments'
-import { COMPARED, describeFigure, describeGap, FIGURE_FORMS } from '@contract/experiment-wording'
+import { COMPARED, describeFigure, describeGap, describeSources, FIGURE_FORMS } from '@contract/experiment-wording'
 import { FIGURES, type Difference, type ExperimentResults, type Figure, type ResultRow } from '@contract/experiments'
 import ChartView from '../shared/ChartView.vue'
 import { figure as figureColumn, type Column } from '../shared/columns'
@@ -83,6 +83,9 @@ const DIFFERENCES: Column<Difference>[] = [
 <template>
   <section class="panel column grow">
     <h2>{{ results.title || results.name }}</h2>
+    <p class="faint" :title="results.sources.flatMap(({ stocks }) => stocks ?? []).join(', ')">
+      On {{ describeSources(results.sources) }}.
+    </p>
     <div class="row">
       <TabBar v-model="tab" class="grow" :tabs="tabs" />
       <NSelect

@@ -2,14 +2,15 @@
 import { NButton, NDropdown, NSelect } from 'naive-ui'
 import { computed, ref } from 'vue'
 import type { Dataset } from '@contract/datasets'
+import { describeSources } from '@contract/experiment-wording'
 import type { ExperimentRequest } from '@contract/experiments'
 import type { Job } from '@contract/jobs'
+import { counted } from '@contract/wording'
 import AnswerView from '../shared/AnswerView.vue'
 import { call } from '../shared/bridge'
 import EmptyState from '../shared/EmptyState.vue'
 import ExportMenu from '../shared/ExportMenu.vue'
-import { nameChoices } from '../shared/options'
-import { useActions, useCall } from '../shared/use-call'
+import { useActions, useCall, useExclusive } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 import ExperimentResults from './ExperimentResults.vue'
 
@@ -17,7 +18,8 @@ const OWN_FILE = 'a file'
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
 const [workspace, { attempt, confirm }] = [useWorkspace(), useActions()]
-const [picked, starting, changes] = [ref<string>(), ref(false), ref(0)]
+const picked = ref<string>()
+const changes = ref(0)
 const revision = () => [
   changes.value,
   workspace.jobs.filter(({ kind }) => kind === 'experiment').map(({ status, progress }) => [status, progress?.stage])
@@ -29,10 +31,17 @@ const current = computed(
 const results = useCall(
   'experiments.results',
   () => current.value && { name: current.value.name },
-  () => [current.value?.done, current.value?.cells]
+  // A name passes to the latest start, which may have as many cells.
+  () => [current.value, changes.value]
 )
 const isRunning = computed(() =>
   workspace.activeJobs.some(({ kind, subject }) => kind === 'experiment' && subject === current.value?.name)
+)
+const started = computed(() =>
+  (listed.value?.started ?? []).map(({ name, sources }) => ({
+    value: name,
+    label: `${name} · ${describeSources(sources)}`
+  }))
 )
 const others = computed(() => [
   ...(listed.value?.shipped ?? [])
@@ -41,15 +50,17 @@ const others = computed(() => [
   { key: OWN_FILE, label: 'From a file…' }
 ])
 
-function follow(begin: () => Promise<Job | undefined>): Promise<void> {
-  starting.value = true
-  return attempt(async () => {
-    const job = await begin().finally(() => (starting.value = false))
-    picked.value = job?.subject ?? picked.value
-    if (job) await workspace.succeeds(job)
+const launch = useExclusive((begin: () => Promise<Job>) =>
+  attempt(async () => {
+    picked.value = (await begin()).subject
+    changes.value++
+    await workspace.refresh()
   })
-}
-const start = (request: ExperimentRequest) => follow(() => call('experiments.start', request))
+)
+const subset = () => (workspace.subset.length ? { dataset: dataset.name, stocks: workspace.subset } : undefined)
+const start = (request: ExperimentRequest) =>
+  launch.run(() => call('experiments.start', { ...request, subset: subset() }))
+const resume = (name: string) => launch.run(() => call('experiments.resume', { name }))
 const compare = () => start({ file: 'baselines', dataset: dataset.name })
 
 async function startOther(key: string): Promise<void> {
@@ -69,18 +80,14 @@ const remove = (name: string) =>
       <NSelect
         aria-label="Experiment"
         :value="current.name"
-        :options="nameChoices(listed.value?.started ?? [])"
+        :options="started"
+        :consistent-menu-width="false"
         style="width: 240px"
         @update:value="picked = $event"
       />
-      <span class="faint">{{ current.done }} of {{ current.cells }} cells</span>
-      <NButton
-        v-if="current.done < current.cells && !isRunning"
-        @click="follow(() => call('experiments.resume', { name: current!.name }))"
-        >Resume</NButton
-      >
+      <span class="faint" style="flex: none">{{ current.done }} of {{ current.cells }} cells</span>
+      <NButton v-if="current.done < current.cells && !isRunning" @click="resume(current.name)">Resume</NButton>
       <ExportMenu
-        :key="current.name"
         :choices="{
           CSV: { kind: 'csv', experiment: current.name },
           Markdown: { kind: 'markdown', experiment: current.name },
@@ -90,11 +97,15 @@ const remove = (name: string) =>
       <NButton v-if="!isRunning" @click="remove(current.name)">Delete</NButton>
     </template>
     <span class="grow" />
-    <NButton v-if="current" :loading="starting" @click="compare">Compare with baselines</NButton>
+    <NButton v-if="current" :loading="launch.busy" @click="compare">Compare with baselines</NButton>
     <NDropdown trigger="click" :options="others" @select="startOther"
-      ><NButton :disabled="starting">Run an experiment</NButton></NDropdown
+      ><NButton :disabled="launch.busy">Run an experiment</NButton></NDropdown
     >
   </div>
+  <p v-if="workspace.subset.length" class="faint">
+    New experiments on “{{ dataset.name }}” use the {{ counted(workspace.subset.length, 'stock') }} ticked on the Data
+    screen.
+  </p>
   <AnswerView v-if="current" v-slot="{ value }" :answer="results"
     ><ExperimentResults :key="value.name" :results="value"
   /></AnswerView>
@@ -103,6 +114,6 @@ const remove = (name: string) =>
     title="Does CausalStock beat something simpler?"
     :text="`Train it beside logistic regression, LSTM, ALSTM, Adv-ALSTM and DTML on “${dataset.name}”, on the same days and with several seeds.`"
   >
-    <NButton type="primary" :loading="starting" @click="compare">Compare with baselines</NButton>
+    <NButton type="primary" :loading="launch.busy" @click="compare">Compare with baselines</NButton>
   </EmptyState>
 </template>

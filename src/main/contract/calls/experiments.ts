@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { experiment, experimentRequest, experimentResults } from '../experiments'
 import { job } from '../jobs'
-import { name } from '../values'
 import { call, done } from './call'
+
+const ofExperiment = experiment.pick({ name: true })
 
 export const experimentCalls = {
   'experiments.list': call(
@@ -10,7 +11,7 @@ export const experimentCalls = {
     z.object({ started: z.array(experiment), shipped: z.array(experiment.pick({ name: true, title: true })) })
   ),
   'experiments.start': call(experimentRequest, job),
-  'experiments.resume': call(z.object({ name }), job),
-  'experiments.results': call(z.object({ name }), experimentResults),
-  'experiments.delete': call(z.object({ name }), done)
+  'experiments.resume': call(ofExperiment, job),
+  'experiments.results': call(ofExperiment, experimentResults),
+  'experiments.delete': call(ofExperiment, done)
 }

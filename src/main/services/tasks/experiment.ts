@@ -32,7 +32,7 @@ export async function cells(
   const [{ store }, [{ source }], results] = [context, cells, [] as CellResult[]]
   const observations = once(() => {
     const data = marketData(store, source)
-    return observationsOf(data, data.marketOf(null), source.scorerId, source.revision)
+    return observationsOf(data, data.marketOf(source.stocks ?? null), source.scorerId, source.revision)
   })
   for (const cell of cells) {
     const report = () =>
