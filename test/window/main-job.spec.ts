@@ -62,7 +62,7 @@ test('from first launch to a portfolio on the sample market, with the figures of
   await expect(page.getByText('reasons.csv')).toBeVisible()
   expect(readCsv(sandbox.path('reasons.csv'))[0]).toMatchObject({
     Source: reason.source,
-    Points: String(100 * reason.effect)
+    Points: String(Number((100 * reason.effect).toFixed(2)))
   })
   await tab('What if')
   await page.getByPlaceholder('If there had been').fill('Profit plunges after a weak quarter')
@@ -76,7 +76,7 @@ test('from first launch to a portfolio on the sample market, with the figures of
   await expect(figure("The paper's convention")).toContainText(
     sandbox.json('backtest', 'run', '--paper').apv.toFixed(3)
   )
-  await page.getByLabel('Cost, basis points').fill('25')
+  await page.getByLabel('Cost', { exact: true }).fill('25')
   await expect(figure('As it could be traded')).toContainText(
     sandbox.json('backtest', 'run', '--cost-bps', '25').apv.toFixed(3)
   )

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { Command } from 'commander'
+import { reportRequest } from '@contract/exports'
 import { DEFAULT_FALSE_RATE } from '@contract/graphs'
 import { backtestRequest } from '@contract/results'
 import { trainRequest } from '@contract/runs'
@@ -29,7 +30,11 @@ export function addDemoCommand(program: Command): void {
       const evaluation = evaluateRun(workspace, run)
       const graph = graphOverview(workspace, { run, fdr: DEFAULT_FALSE_RATE })
       const portfolio = backtest(workspace, backtestRequest.parse({ run }))
-      const report = await exportTo(workspace, { kind: 'report', run }, join(workspace.folder, `${run}.html`))
+      const report = await exportTo(
+        workspace,
+        reportRequest.parse({ kind: 'report', run }),
+        join(workspace.folder, `${run}.html`)
+      )
       const sections = [
         [describeDataset(requireDataset(workspace, SAMPLE_DATASET)), describeRun(requireRun(workspace, run))],
         describeGraph(graph),

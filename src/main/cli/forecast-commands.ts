@@ -16,6 +16,7 @@ import { Session } from './session'
 const SHOWN = 15
 
 interface WhatIfOptions {
+  date?: string
   move?: number
   headline?: string
   model?: string
@@ -83,7 +84,8 @@ export function addForecastCommands(program: Command): void {
   program
     .command('what-if <run> <ticker>')
     .description("show how the forecasts change with a stock's last move or one more headline")
-    .option('--move <percent>', 'in place of its last return', toNumber)
+    .option('--date <date>', 'the day forecast (default: the next trading day)')
+    .option('--move <percent>', 'in place of its last return before that day', toNumber)
     .option('--headline <text>', 'scored by the word list, or by --model')
     .option('--model <file>', 'a GGUF file')
     .option('--scores <five>', "a headline's scores, such as 9,-0.8,8,8,5", (text) => text.split(',').map(toNumber))
@@ -93,12 +95,12 @@ export function addForecastCommands(program: Command): void {
       if (move === undefined && !scores) throw new UserError('no-change', 'Give --move, --headline or --scores.')
       const changes = await (
         await liveModel()
-      ).whatIfOf(session.workspace, whatIfRequest.parse({ run, ticker, move, scores }))
+      ).whatIfOf(session.workspace, whatIfRequest.parse({ run, date: options.date, ticker, move, scores }))
       const lines = changes
         .slice(0, SHOWN)
         .map(
           ({ ticker, lag, before, after, change }) =>
-            `${ticker}, day ${lag} from now: ${percent(before)} to ${percent(after)} (${points(change)} points)`
+            `${ticker}, day ${lag} from ${options.date ? `the close before ${options.date}` : 'now'}: ${percent(before)} to ${percent(after)} (${points(change)} points)`
         )
       session.summary(changes, lines.length ? lines : ['No forecast changes.'])
     })

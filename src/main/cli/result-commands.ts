@@ -1,4 +1,6 @@
 import type { Command } from 'commander'
+import { reportRequest } from '@contract/exports'
+import { DEFAULT_FALSE_RATE } from '@contract/graphs'
 import { backtestRequest, breakdown, position, strategyKind, type Breakdown } from '@contract/results'
 import { describeBacktest, describeEvaluation } from '@contract/summaries'
 import { tableOf } from '../services/csv'
@@ -11,6 +13,15 @@ import { Session } from './session'
 
 const simulatedNote = ({ simulated }: { simulated: boolean }): string[] =>
   simulated ? ['This market is simulated.'] : []
+
+const withPortfolioRules = (command: Command): Command =>
+  command
+    .addOption(choice('--strategy <name>', '(default: top)', strategyKind.options))
+    .option('--top <n>', 'how many stocks to hold (default: 3)', toNumber)
+    .option('--swaps <n>', 'how many low-turnover may replace in a day (default: 1)', toNumber)
+    .option('--cost-bps <n>', 'the cost of a trade in basis points (default: 10)', toNumber)
+    .option('--slippage-bps <n>', 'how much worse than the quoted price a trade is made (default: 0)', toNumber)
+    .option('--index <ticker>', 'compare with this in place of every stock')
 
 export function addResultCommands(program: Command): void {
   program
@@ -25,16 +36,9 @@ export function addResultCommands(program: Command): void {
       session.note(describeLooks(session.workspace, run))
     })
 
-  program
-    .command('backtest <run>')
+  withPortfolioRules(program.command('backtest <run>'))
     .description('simulate a portfolio through the test period')
     .option('--paper', "the paper's convention: close to close, at no cost")
-    .addOption(choice('--strategy <name>', '(default: top)', strategyKind.options))
-    .option('--top <n>', 'how many stocks to hold (default: 3)', toNumber)
-    .option('--swaps <n>', 'how many low-turnover may replace in a day (default: 1)', toNumber)
-    .option('--cost-bps <n>', 'the cost of a trade in basis points (default: 10)', toNumber)
-    .option('--slippage-bps <n>', 'how much worse than the quoted price a trade is made (default: 0)', toNumber)
-    .option('--index <ticker>', 'compare with this in place of every stock')
     .addOption(choice('--table <name>', 'print this as CSV', ['days', 'months', 'positions']))
     .action(async (run: string, options: { table?: string }, command: Command) => {
       const [session, request] = [new Session(command), backtestRequest.parse({ ...options, run })]
@@ -46,13 +50,17 @@ export function addResultCommands(program: Command): void {
       session.note(describeLooks(session.workspace, run))
     })
 
-  program
-    .command('report <run>')
+  withPortfolioRules(program.command('report <run>'))
     .description('write one self-contained page of the results')
+    .option('--fdr <share>', `the graph's false discovery rate (default: ${DEFAULT_FALSE_RATE})`, toNumber)
     .requiredOption('--out <file>', 'the HTML file to write')
-    .action(async (run: string, { out }: { out: string }, command: Command) => {
+    .action(async (run: string, options: { out: string }, command: Command) => {
       const session = new Session(command)
-      const path = await exportTo(session.workspace, { kind: 'report', run }, out)
+      const path = await exportTo(
+        session.workspace,
+        reportRequest.parse({ ...options, kind: 'report', run }),
+        options.out
+      )
       session.summary({ path }, [path])
     })
 }

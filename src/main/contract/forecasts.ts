@@ -61,17 +61,16 @@ const fiveScores = z
     'Sentiment runs from -1 to 1 and the other scores from 0 to 10'
   )
 
-export const whatIfRequest = z.object({
-  run: name,
+export const whatIfRequest = dayRequest.extend({
   ticker,
-  /** In place of the stock's last return. */
+  /** In place of the stock's last return before that day. */
   move: z.number().gt(-1).max(10).optional(),
-  /** Of one more headline before the last close. */
+  /** Of one more headline before that return's close. */
   scores: fiveScores.optional()
 })
 export type WhatIfRequest = z.infer<typeof whatIfRequest>
 
-/** Each stock's forecast on the day that it changes most, largest change first. Lag 1 is the next trading day. */
+/** Each stock's forecast on the day that it changes most, largest change first. Lag 1 is the day asked for. */
 export const whatIf = z.array(
   z.object({ ticker: z.string(), lag: z.int(), before: z.number(), after: z.number(), change: z.number() })
 )
@@ -92,6 +91,8 @@ export const journalEntry = z.object({
   accuracy: z.number().nullable(),
   /** The mean return of the top three, and of every stock, from close to close. */
   topReturn: z.number().nullable(),
-  marketReturn: z.number().nullable()
+  marketReturn: z.number().nullable(),
+  /** Whether the prices have reached its day, and still hold no one-day move to score it on. */
+  skipped: z.boolean()
 })
 export type JournalEntry = z.infer<typeof journalEntry>

@@ -52,10 +52,7 @@ export type Evaluation = z.infer<typeof evaluation>
 
 export const strategyKind = z.enum(['top', 'long-short', 'weighted', 'low-turnover'])
 
-export const backtestRequest = z.object({
-  run: name,
-  /** The paper's convention: close to close, at no cost. */
-  paper: z.boolean().default(false),
+export const portfolioRules = z.object({
   strategy: strategyKind.default('top'),
   top: z.int().positive().default(3),
   /** How many holdings `low-turnover` may replace in a day. */
@@ -64,6 +61,13 @@ export const backtestRequest = z.object({
   slippageBps: z.number().min(0).max(1000).default(0),
   /** A ticker of the data set to hold for comparison, in place of every stock. */
   index: z.string().trim().toUpperCase().optional()
+})
+export type PortfolioRules = z.infer<typeof portfolioRules>
+
+export const backtestRequest = portfolioRules.extend({
+  run: name,
+  /** The paper's convention: close to close, at no cost. */
+  paper: z.boolean().default(false)
 })
 export type BacktestRequest = z.infer<typeof backtestRequest>
 
@@ -95,7 +99,7 @@ export const backtest = performance.extend({
   breakEvenBps: z.number().nullable(),
   /** Every stock at equal daily weights and no cost, or the index. */
   market: performance.extend({ name: z.string() }),
-  /** The same strategy with the forecasts dealt to the wrong stocks: the range that holds 90%, and the share that it beat. */
+  /** The same strategy with the forecasts dealt to the wrong stocks: the range that holds 90%, and the share that it beat, with a tie as half. */
   random: z.object({ count: z.int(), low: z.array(z.number()), high: z.array(z.number()), beaten: z.number() }),
   warnings: z.array(z.string())
 })

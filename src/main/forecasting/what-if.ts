@@ -2,9 +2,21 @@ import { maxBy, range } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { WhatIf } from '@contract/forecasts'
 import { toIsoDate } from '../market/days'
+import { PRICE_FIELDS } from '../market/bars'
 import type { Market } from '../market/market'
 import { buildExamples, type Observations } from '../training/examples'
 import type { Ensemble, History } from './ensemble'
+
+/** The market as it was known before a day. */
+function marketBefore(market: Market, day: number): Market {
+  const matrices = [...PRICE_FIELDS, 'price', 'returns', 'previous'] as const
+  return {
+    ...market,
+    ...Object.fromEntries(matrices.map((field) => [field, market[field].map((row) => row.subarray(0, day))])),
+    days: market.days.slice(0, day),
+    doubted: market.doubted.map((own) => own.filter((each) => each < day))
+  }
+}
 
 /** The market with one stock's last close moved, and its range widened to hold it. */
 function withMove(market: Market, stock: number, move: number): Market {
@@ -28,14 +40,21 @@ function withMove(market: Market, stock: number, move: number): Market {
   }
 }
 
-/** The last day is read for as many days as there are lags. The days between are not known yet, and count as missing. */
+/**
+ * Changes the day before `day`, which is read for as many days as there are lags. From `day` on nothing is known, even
+ * where the data go further: those days count as missing, and beliefs dated later do not hold.
+ */
 export async function whatIf(
   ensemble: Ensemble,
   history: History & Observations,
+  day: number,
   stock: number,
   { move, scores }: { move?: number; scores?: number[] }
 ): Promise<WhatIf> {
-  const [{ market, news }, { settings, sizes }] = [history, ensemble.model]
+  const { settings, sizes } = ensemble.model
+  const { news } = history
+  const market = marketBefore(history.market, day)
+  const prior = history.priorOn(day)
   if (scores && scores.length !== sizes.newsWidth)
     throw new UserError(
       'no-scores',
@@ -47,12 +66,13 @@ export async function whatIf(
       ? [...news, { stock, session: market.days[market.days.length - 1], features: Float32Array.from(scores) }]
       : news
   }
-  const span = { start: market.days.length, end: market.days.length + settings.lags }
-  const before = await ensemble.forecast(history, span)
-  const after = await ensemble.forecast(
-    { ...history, examples: buildExamples(imagined, settings, ensemble.fit.scaling) },
-    span
-  )
+  const forecastFrom = (observations: Observations) =>
+    ensemble.forecast(
+      { examples: buildExamples(observations, settings, ensemble.fit.scaling), priorOn: () => prior },
+      { start: day, end: day + settings.lags }
+    )
+  const before = await forecastFrom({ market, news })
+  const after = await forecastFrom(imagined)
   return market.stocks
     .flatMap(({ ticker }, target) => {
       const days = range(settings.lags).map((ahead) => {

@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit'
+import { meanBy, range } from 'es-toolkit'
 import { Random } from '../market/random'
 import { Account } from './account'
 import type { Ranking, Strategy, View } from './strategies'
@@ -67,6 +67,13 @@ export function randomValues(plan: Plan, count: number): number[][] {
   const [random, stocks] = [Random.seeded(0), range(plan.sessions[0].trade.length)]
   return range(count).map(() => simulate({ ...plan, deal: random.shuffled(stocks) }).values)
 }
+
+/** The same holdings, added up in another order, end this close together. */
+const TIE = 1e-9
+
+/** A tie counts as half. */
+export const shareBeaten = (value: number, rivals: number[]): number =>
+  meanBy(rivals, (rival) => (Math.abs(value - rival) <= TIE * value ? 0.5 : Number(value > rival)))
 
 const MAX_COST_RATE = 0.2
 

@@ -30,6 +30,6 @@ export async function contentOf(store: Store, request: ExportRequest): Promise<s
     case 'onnx':
       return (await liveModel()).onnxOf(store, request.run)
     case 'report':
-      return (await import('./report')).renderReport(store, request.run)
+      return (await import('./report')).renderReport(store, request)
   }
 }

@@ -1,5 +1,5 @@
 import type { ForecastRequest, Forecasts } from '@contract/forecasts'
-import { counted } from '@contract/wording'
+import { counted, listed } from '@contract/wording'
 import { DAY_MS, firstFrom, fromIsoDate, toIsoDate } from '../market/days'
 import type { Store } from '../store/database'
 import { freezeForecast } from '../store/journal'
@@ -40,16 +40,14 @@ function gapsBefore(store: Store, { run, data, market }: ForecastDays): string[]
     .map(({ ticker }) => ticker)
   const known = new Set(market.stocks.map(({ ticker }) => ticker))
   const added = run.stocks ? [] : data.tickers.filter((ticker) => !known.has(ticker))
-  const some = (tickers: string[]) =>
-    tickers.slice(0, 5).join(', ') + (tickers.length > 5 ? ` and ${tickers.length - 5} more` : '')
   const since = market.days[Math.max(0, last - run.settings.lags)] * DAY_MS
   const scores = { scorerId: run.scorerId, revision: latestRevision(store) }
   const usesNews = run.scorerId !== null
   const unscored = usesNews ? data.news(scores, { since, scored: false }).toArray().length : 0
   const noNews = usesNews && !data.news(scores, { since, page: { offset: 0, limit: 1 } }).toArray().length
   return [
-    ...(late.length ? [`No price on the last day: ${some(late)}.`] : []),
-    ...(added.length ? [`Left out for being added after training: ${some(added)}.`] : []),
+    ...(late.length ? [`No price on the last day: ${listed(late)}.`] : []),
+    ...(added.length ? [`Left out for being added after training: ${listed(added)}.`] : []),
     ...(noNews ? ['The run learned from news, and the last days have no headline.'] : []),
     ...(unscored ? [`Left out for not being scored by ${run.scorer}: ${counted(unscored, 'recent headline')}.`] : [])
   ]
@@ -64,8 +62,9 @@ export async function forecast(store: Store, request: ForecastRequest): Promise<
 
   const notes = run.simulated ? ['This market is simulated.'] : []
   if (span.end === days.length) {
-    freezeForecast(store, run, days[days.length - 2], tickers, probability.slice(-tickers.length))
-    notes.push(`Data up to ${toIsoDate(days[days.length - 2])}, for ${dates.at(-1)}.`, ...gapsBefore(store, asked))
+    const [lastDay, day] = days.slice(-2)
+    freezeForecast(store, run, { lastDay, day, tickers, probability: probability.slice(-tickers.length) })
+    notes.push(`Data up to ${toIsoDate(lastDay)}, for ${dates.at(-1)}.`, ...gapsBefore(store, asked))
   }
   if (dates[0] <= run.split.valid.to)
     notes.push(

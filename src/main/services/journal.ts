@@ -1,15 +1,37 @@
-import { meanBy, minBy } from 'es-toolkit'
+import { meanBy, memoize, minBy, uniq } from 'es-toolkit'
 import type { JournalEntry } from '@contract/forecasts'
 import { accuracyOf, tallyOf } from '../evaluation/tallies'
-import { firstFrom, toIsoDate } from '../market/days'
+import { toIsoDate, type Day } from '../market/days'
 import { nextSession } from '../market/holidays'
+import type { Market } from '../market/market'
 import { closeOf } from '../market/sessions'
 import { rankingOf } from '../portfolio/strategies'
 import type { Store } from '../store/database'
-import { readJournal } from '../store/journal'
+import { readJournal, type FrozenForecast } from '../store/journal'
 import { marketData, RECENT_DAYS, requireDataset } from './market-data'
 
 const TOP = 3
+
+/** The session that it was made for. Where that was not stored, it is worked out from the days that were known then. */
+function sessionOf({ day, lastDay }: FrozenForecast, stocks: Market['stocks'], days: Day[]): Day {
+  return day ?? nextSession({ stocks, days: days.filter((each) => each <= lastDay) }, lastDay)
+}
+
+/** Gives the move that a forecast was about: over its one session, from a close that it knew. NaN if the prices have none. */
+function moveFinder(market: Market, calendars: Map<string, Day[]>) {
+  const sessionAfter = memoize((exchange: string) => {
+    const stocks = market.stocks.filter((stock) => stock.exchange === exchange).slice(0, 1)
+    return memoize((day: Day) => nextSession({ stocks, days: calendars.get(exchange) ?? [] }, day))
+  })
+  const indexOf = new Map(market.days.map((day, index) => [day, index]))
+  return (stock: number | undefined, lastDay: Day, session: Day): number => {
+    const day = indexOf.get(session)
+    if (stock === undefined || day === undefined) return NaN
+    const since = market.days[market.previous[stock][day]]
+    const isOneSession = since <= lastDay && sessionAfter(market.stocks[stock].exchange)(since) >= session
+    return isOneSession ? market.returns[stock][day] : NaN
+  }
+}
 
 /** Every frozen forecast of a data set, newest first, scored on the prices as they are now. */
 export function journalOf(store: Store, name: string): JournalEntry[] {
@@ -17,27 +39,28 @@ export function journalOf(store: Store, name: string): JournalEntry[] {
   const frozen = readJournal(store, dataset.id)
   const oldest = minBy(frozen, ({ lastDay }) => lastDay)
   if (!oldest) return []
-  const market = marketData(store, dataset).marketOf(null, oldest.lastDay - RECENT_DAYS)
+  const data = marketData(store, dataset)
+  const market = data.marketOf(null, oldest.lastDay - RECENT_DAYS)
   const indexOf = new Map(market.stocks.map(({ ticker }, stock) => [ticker, stock]))
+  const moveOf = moveFinder(market, data.calendars)
   const seen = new Set<string>()
 
-  return frozen.map(({ runId, run, madeAt, lastDay, tickers, probability }) => {
-    const own = tickers.map((ticker) => indexOf.get(ticker) ?? -1)
-    const moveOn = (stock: number, day: number) => market.returns[stock]?.[day] ?? NaN
-    let day = firstFrom(market.days, lastDay + 1)
-    while (day < market.days.length && !own.some((stock) => market.price[stock]?.[day])) day++
-    const date = market.days[day] ?? nextSession(market, lastDay)
+  return frozen.map((forecast) => {
+    const { runId, run, madeAt, lastDay, tickers, probability } = forecast
+    const own = tickers.map((ticker) => indexOf.get(ticker))
+    const stocks = own.flatMap((stock) => (stock === undefined ? [] : market.stocks[stock]))
+    const date = sessionOf(forecast, stocks.length ? stocks : market.stocks, market.days)
     const ranked = [...rankingOf(probability).stocks]
+    const top = ranked.slice(0, TOP)
     const outcomes = ranked
-      .map((at) => ({ stock: at, probability: probability[at], move: moveOn(own[at], day), last: NaN }))
+      .map((at) => ({ stock: at, probability: probability[at], move: moveOf(own[at], lastDay, date), last: NaN }))
       .filter(({ move }) => !Number.isNaN(move))
-    const best = outcomes.filter(({ stock }) => ranked.slice(0, TOP).includes(stock))
     const meanMove = (some: typeof outcomes) => (some.length ? meanBy(some, ({ move }) => move) : null)
-    const exchanges = new Set(own.flatMap((stock) => market.stocks[stock]?.exchange ?? []))
-    const inTime = [...exchanges].every((exchange) => Date.parse(madeAt) < closeOf(exchange, date))
+    const exchanges = uniq(stocks.map(({ exchange }) => exchange))
+    const inTime = exchanges.every((exchange) => Date.parse(madeAt) < closeOf(exchange, date))
     // One that was made late cannot replace one that was made in time.
-    const superseded = seen.has(`${runId} ${lastDay} ${inTime}`)
-    seen.add(`${runId} ${lastDay} ${inTime}`)
+    const superseded = seen.has(`${runId} ${date} ${inTime}`)
+    seen.add(`${runId} ${date} ${inTime}`)
     return {
       run,
       madeAt,
@@ -45,14 +68,12 @@ export function journalOf(store: Store, name: string): JournalEntry[] {
       date: toIsoDate(date),
       inTime,
       superseded,
-      top: ranked
-        .slice(0, TOP)
-        .map((at) => tickers[at])
-        .join(', '),
+      top: top.map((at) => tickers[at]).join(', '),
       count: outcomes.length || null,
       accuracy: outcomes.length ? accuracyOf(tallyOf(outcomes)) : null,
-      topReturn: meanMove(best),
-      marketReturn: meanMove(outcomes)
+      topReturn: meanMove(outcomes.filter(({ stock }) => top.includes(stock))),
+      marketReturn: meanMove(outcomes),
+      skipped: !outcomes.length && date <= market.days[market.days.length - 1]
     }
   })
 }

@@ -92,8 +92,9 @@ export async function explanationOf(store: Store, request: ExplainRequest): Prom
 }
 
 export async function whatIfOf(store: Store, request: WhatIfRequest): Promise<WhatIf> {
-  const { ensemble, evidence, indexOf } = await openDay(store, { run: request.run })
-  return whatIf(ensemble, evidence, indexOf(request.ticker), request)
+  const { ensemble, evidence, day, date, indexOf } = await openDay(store, request)
+  if (!day) throw new UserError('no-forecast', `There is no price before ${date} to change. Choose a later day.`)
+  return whatIf(ensemble, evidence, day, indexOf(request.ticker), request)
 }
 
 export async function onnxOf(store: Store, name: string): Promise<Uint8Array> {

@@ -3,8 +3,7 @@ import { calibrationChart, monthlyAccuracyChart } from '@charts/evaluation'
 import { learnedLinks, networkChart } from '@charts/network'
 import { drawdownChart, monthlyChart, portfolioChart } from '@charts/portfolio'
 import { toSvg, type Option } from '@charts/render'
-import { DEFAULT_FALSE_RATE } from '@contract/graphs'
-import { backtestRequest } from '@contract/results'
+import type { ReportRequest } from '@contract/exports'
 import { describeBacktest, describeEvaluation, describeGraph, describeRun, describeSplit } from '@contract/summaries'
 import { between, fixed, grouped, percent, period } from '@contract/wording'
 import { version } from '../../../package.json'
@@ -29,13 +28,11 @@ const table = (header: string[], rows: string[][]): string =>
 const folded = (title: string, content: string): string => `<details><summary>${title}</summary>${content}</details>`
 
 /** One page that needs no other file and runs no script. */
-export function renderReport(store: Store, name: string): string {
+export function renderReport(store: Store, request: ReportRequest): string {
+  const { run: name, fdr } = request
   const { run, dataset, market } = openResults(store, name)
-  const [graph, { stocks, months, calibration }] = [
-    graphOverview(store, { run: name, fdr: DEFAULT_FALSE_RATE }),
-    breakdownOf(store, name)
-  ]
-  const [realistic, paper] = [false, true].map((paper) => backtest(store, backtestRequest.parse({ run: name, paper })))
+  const [graph, { stocks, months, calibration }] = [graphOverview(store, { run: name, fdr }), breakdownOf(store, name)]
+  const [realistic, paper] = [false, true].map((paper) => backtest(store, { ...request, paper }))
   const title = escape(`${run.name}${run.simulated ? ' (simulated market)' : ''}`)
   const discovered = graph.edges.filter((edge) => edge.discovered)
   const byStock = stocks.map((each) => [
@@ -51,6 +48,7 @@ export function renderReport(store: Store, name: string): string {
     ['Stocks', grouped(market.stocks.length)],
     ['News', run.scorer ? `${run.scorer}, as scored at revision ${run.scoreRevision}` : 'None'],
     ['Prior', run.prior ? `${run.prior.name}, version ${run.prior.version}` : 'None'],
+    ['False discovery rate', `${Number((100 * fdr).toPrecision(6))}%`],
     ['Trained', `${run.createdAt}, on ${run.engine}, with seed ${run.seed}`],
     ['Report by', `CausalStock ${version}`]
   ]

@@ -6,7 +6,7 @@ import { counted } from '@contract/wording'
 import { firstFrom, toIsoDate, type Day } from '../market/days'
 import { spanOf } from '../market/split'
 import { drawdownsOf, monthlyReturns, performanceOf } from '../portfolio/performance'
-import { breakEvenRate, randomValues, simulate, type Plan } from '../portfolio/simulation'
+import { breakEvenRate, randomValues, shareBeaten, simulate, type Plan } from '../portfolio/simulation'
 import { rankingOf, STRATEGIES } from '../portfolio/strategies'
 import { firstPriceAfterCutoff, sessionsOf, type TradeTime } from '../portfolio/tape'
 import type { Store } from '../store/database'
@@ -90,7 +90,10 @@ function randomBand(plan: Plan, top: number, apv: number): Backtest['random'] {
     count,
     low: at(0.05),
     high: at(0.95),
-    beaten: portfolios.filter((values) => values[values.length - 1] < apv - 1e-12).length / count
+    beaten: shareBeaten(
+      apv,
+      portfolios.map((values) => values[values.length - 1])
+    )
   }
 }
 
@@ -114,6 +117,7 @@ export function backtest(store: Store, request: BacktestRequest, period: Period 
       .filter((day) => [0, 1].some((back) => held[day - span.start - back]?.includes(stock)))
       .map((day) => `${tickers[stock]} on ${toIsoDate(market.days[day])}`)
   )
+  const wanted = request.top * (request.strategy === 'long-short' ? 2 : 1)
   const late = plan.sessions.filter((session) => session.late).length
   const stuck = held[held.length - 1].filter((stock) => !(plan.sessions[held.length - 1].trade[stock] > 0))
   return {
@@ -133,6 +137,9 @@ export function backtest(store: Store, request: BacktestRequest, period: Period 
     market: { ...performanceOf(compared), name: request.index ?? 'Every stock' },
     random: randomBand(plan, request.top, performance.apv),
     warnings: [
+      ...(wanted > tickers.length
+        ? [`The run has only ${counted(tickers.length, 'stock')}, so it cannot hold ${wanted}.`]
+        : []),
       ...(late ? [`On ${counted(late, 'day')} with no opening prices it traded at the close.`] : []),
       ...(doubted.length
         ? [

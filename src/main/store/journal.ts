@@ -7,6 +7,8 @@ export interface FrozenForecast {
   run: string
   madeAt: string
   lastDay: Day
+  /** The session that it was made for; null in entries from before that was stored. */
+  day: Day | null
   tickers: string[]
   probability: Float32Array
 }
@@ -15,9 +17,7 @@ export interface FrozenForecast {
 export function freezeForecast(
   { db }: Store,
   run: StoredRun,
-  lastDay: Day,
-  tickers: string[],
-  probability: Float32Array
+  { lastDay, day, tickers, probability }: Omit<FrozenForecast, 'runId' | 'run' | 'madeAt'>
 ): void {
   const last = db
     .prepare<[number, number], Buffer>(
@@ -27,8 +27,8 @@ export function freezeForecast(
     .get(run.id, lastDay)
   if (last?.equals(toBlob(probability))) return
   db.prepare(
-    'INSERT INTO journal (dataset_id, run_id, run, made_at, last_day, tickers, probability) VALUES (?, ?, ?, ?, ?, ?, ?)'
-  ).run(run.datasetId, run.id, run.name, now(), lastDay, JSON.stringify(tickers), toBlob(probability))
+    'INSERT INTO journal (dataset_id, run_id, run, made_at, last_day, day, tickers, probability) VALUES (?, ?, ?, ?, ?, ?, ?, ?)'
+  ).run(run.datasetId, run.id, run.name, now(), lastDay, day, JSON.stringify(tickers), toBlob(probability))
 }
 
 /** Newest first. */
@@ -37,7 +37,7 @@ export function readJournal({ db }: Store, datasetId: number): FrozenForecast[] 
     [number],
     Omit<FrozenForecast, 'tickers' | 'probability'> & { tickers: string; probability: Buffer }
   >(`
-    SELECT run_id AS runId, run, made_at AS madeAt, last_day AS lastDay, tickers, probability FROM journal
+    SELECT run_id AS runId, run, made_at AS madeAt, last_day AS lastDay, day, tickers, probability FROM journal
     WHERE dataset_id = ? ORDER BY id DESC`)
   return query.all(datasetId).map((row) => ({
     ...row,

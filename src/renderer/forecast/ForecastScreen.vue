@@ -1,13 +1,16 @@
 <script setup lang="ts">
-import { NButton, NDatePicker } from 'naive-ui'
+import { NButton } from 'naive-ui'
 import { computed, ref } from 'vue'
 import type { Run } from '@contract/runs'
 import { percent } from '@contract/wording'
+import { useSaveReport } from '../portfolio/rules'
 import AnswerView from '../shared/AnswerView.vue'
 import { figure, type Column } from '../shared/columns'
 import DataTable from '../shared/DataTable.vue'
+import DateField from '../shared/DateField.vue'
 import ExportMenu from '../shared/ExportMenu.vue'
 import TabBar from '../shared/TabBar.vue'
+import { anyRefused } from '../shared/typed-values'
 import { useActions, useCall } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 import JournalTab from './JournalTab.vue'
@@ -17,10 +20,15 @@ import WhyTab from './WhyTab.vue'
 const TABS = ['Why', 'What if', 'Journal'] as const
 
 const { run } = defineProps<{ run: Run }>()
-const [workspace, { exportFile }] = [useWorkspace(), useActions()]
-const [day, picked, tab] = [ref<string | null>(null), ref<string>(), ref<(typeof TABS)[number]>('Why')]
-const date = computed(() => day.value ?? undefined)
-const request = computed(() => ({ run: run.name, from: date.value, to: date.value }))
+const workspace = useWorkspace()
+const { exportFile } = useActions()
+const saveReport = useSaveReport()
+const day = ref<string | null>(null)
+const picked = ref<string>()
+const tab = ref<(typeof TABS)[number]>('Why')
+/** The list, its spread, its export, the reasons and What if all ask about this. */
+const asked = computed(() => (anyRefused(day.value) ? undefined : { run: run.name, date: day.value ?? undefined }))
+const request = computed(() => asked.value && { run: run.name, from: asked.value.date, to: asked.value.date })
 const revision = computed(
   () =>
     `${workspace.dataset?.version} ${workspace.jobs.find(({ kind }) => kind === 'score')?.status} ${workspace.dataset?.scoredNews}`
@@ -33,10 +41,7 @@ const forecasts = useCall(
 const stocks = useCall('datasets.stocks', () => ({ dataset: run.dataset }))
 const skill = useCall('runs.skill', () => ({ run: run.name }))
 // The list comes first, and is not kept waiting for the samples.
-const spread = useCall(
-  'forecasts.spread',
-  () => forecasts.value && !forecasts.loading && { run: run.name, date: date.value }
-)
+const spread = useCall('forecasts.spread', () => forecasts.current && !forecasts.loading && asked.value)
 
 const rows = computed(() => {
   const { tickers = [], probability = [] } = forecasts.value ?? {}
@@ -46,8 +51,8 @@ const rows = computed(() => {
       ...facts.get(ticker),
       ticker,
       probability: probability[at],
-      low: spread.value?.low[at],
-      high: spread.value?.high[at]
+      low: spread.current?.low[at],
+      high: spread.current?.high[at]
     }))
     .filter((row) => !Number.isNaN(row.probability))
     .sort((a, b) => b.probability - a.probability)
@@ -71,14 +76,16 @@ const COLUMNS: Column<(typeof rows.value)[number]>[] = [
 
 <template>
   <section class="panel column" style="flex: none; gap: 4px">
-    <div class="row">
+    <div class="row" style="align-items: baseline">
       <h2 class="grow">Forecast {{ forecasts.value && `for ${forecasts.value.dates[0]}` }}</h2>
-      <NDatePicker v-model:formatted-value="day" placeholder="The next trading day" clearable />
-      <NButton :disabled="!forecasts.value" @click="exportFile({ kind: 'forecast', ...request })">Export CSV</NButton>
+      <DateField v-model="day" label="Day to forecast" placeholder="The next trading day" style="width: 180px" />
+      <NButton :disabled="!forecasts.current" @click="request && exportFile({ kind: 'forecast', ...request })"
+        >Export CSV</NButton
+      >
       <ExportMenu
         :choices="{
           'The model as ONNX': { kind: 'onnx', run: run.name },
-          'The report': { kind: 'report', run: run.name }
+          'The report': () => saveReport(run)
         }"
         label="More"
       />
@@ -88,9 +95,10 @@ const COLUMNS: Column<(typeof rows.value)[number]>[] = [
       <span class="faint">{{ ['', ...(forecasts.value?.notes ?? []), ...run.warnings].join(' ') }}</span>
     </p>
   </section>
-  <AnswerView :answer="forecasts">
-    <div class="split">
-      <div class="panel column" style="width: 43%">
+  <div class="split">
+    <div class="panel column" style="width: 43%">
+      <p v-if="!asked" class="faint">Correct the date, or clear it for the next trading day.</p>
+      <AnswerView :answer="forecasts">
         <DataTable
           label="Forecasts"
           :rows="rows"
@@ -98,13 +106,15 @@ const COLUMNS: Column<(typeof rows.value)[number]>[] = [
           :chosen="(row) => row.ticker === ticker"
           @pick="picked = $event.ticker"
         />
-      </div>
-      <section class="panel column grow">
-        <TabBar v-model="tab" :tabs="TABS" />
-        <JournalTab v-if="tab === 'Journal'" :key="revision" :dataset="run.dataset" />
-        <WhyTab v-else-if="ticker && tab === 'Why'" :request="{ run: run.name, ticker, date }" :revision="revision" />
-        <WhatIfTab v-else-if="ticker" :key="`${ticker} ${revision}`" :run="run" :ticker="ticker" />
-      </section>
+      </AnswerView>
     </div>
-  </AnswerView>
+    <section class="panel column grow">
+      <TabBar v-model="tab" :tabs="TABS" />
+      <JournalTab v-if="tab === 'Journal'" :dataset="run.dataset" :revision="`${revision} ${forecasts.loading}`" />
+      <template v-else-if="asked && ticker">
+        <WhyTab v-if="tab === 'Why'" :request="{ ...asked, ticker }" :revision="revision" />
+        <WhatIfTab v-else :key="ticker" :run="run" :ticker="ticker" :date="asked.date" :revision="revision" />
+      </template>
+    </section>
+  </div>
 </template>

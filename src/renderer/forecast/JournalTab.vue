@@ -7,11 +7,20 @@ import { figure, type Column } from '../shared/columns'
 import DataTable from '../shared/DataTable.vue'
 import { useCall } from '../shared/use-call'
 
-const { dataset } = defineProps<{ dataset: string }>()
-const journal = useCall('forecasts.journal', () => ({ dataset }))
+const { dataset, revision } = defineProps<{ dataset: string; revision: string | number }>()
+const journal = useCall(
+  'forecasts.journal',
+  () => ({ dataset }),
+  () => revision
+)
 
-const statusOf = ({ superseded, inTime, count }: JournalEntry) =>
-  superseded ? 'replaced' : !inTime ? 'made late' : count ? 'scored' : 'waiting'
+function statusOf({ superseded, skipped, inTime, count }: JournalEntry): string {
+  if (superseded) return 'replaced'
+  if (skipped) return 'no prices'
+  if (!inTime) return 'made late'
+  return count ? 'scored' : 'waiting'
+}
+
 const COLUMNS: Column<JournalEntry>[] = [
   { title: 'For', value: ({ date }) => date, width: 96 },
   { title: 'Run', value: ({ run }) => run },
@@ -19,7 +28,7 @@ const COLUMNS: Column<JournalEntry>[] = [
     title: 'Status',
     value: statusOf,
     width: 84,
-    hint: "Made late: after that day's close. Replaced: by a forecast from newer data."
+    hint: "Made late: after that day's close. Replaced: by a forecast from newer data. No prices: that day's, or the day before's, have not been imported."
   },
   { title: 'Top three', value: ({ top }) => top, width: 150 },
   figure('Right', ({ accuracy }) => accuracy, percent, { width: 60 }),

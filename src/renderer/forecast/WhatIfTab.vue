@@ -1,27 +1,46 @@
 <script setup lang="ts">
-import { NButton, NInput, NInputNumber } from 'naive-ui'
-import { ref, shallowRef } from 'vue'
+import { NButton, NInput } from 'naive-ui'
+import { computed, ref, shallowRef } from 'vue'
 import { SCORE_NAMES } from '@contract/datasets'
 import type { WhatIf } from '@contract/forecasts'
 import type { Run } from '@contract/runs'
 import type { Trial } from '@contract/scoring'
+import { describeDelay } from '@contract/summaries'
 import { fixed, percent, points } from '@contract/wording'
 import { useScorerForm } from '../news/scorer-form'
 import AnswerView from '../shared/AnswerView.vue'
 import { figure, type Column } from '../shared/columns'
 import DataTable from '../shared/DataTable.vue'
+import NumberField from '../shared/NumberField.vue'
+import { anyRefused } from '../shared/typed-values'
 import { useCall } from '../shared/use-call'
 
-const { run, ticker } = defineProps<{ run: Run; ticker: string }>()
-const [scorer, move, headline, trial] = [useScorerForm(), ref<number | null>(null), ref(''), shallowRef<Trial>()]
+const {
+  run,
+  ticker,
+  date = undefined,
+  revision
+} = defineProps<{ run: Run; ticker: string; date?: string; revision: string }>()
+const scorer = useScorerForm()
+const move = ref<number | null>(null)
+const headline = ref('')
+const submitted = shallowRef<Trial>()
+/** A headline counts only while its field still says it. */
+const trial = computed(() => (submitted.value?.headline === headline.value ? submitted.value : undefined))
 const scored = useCall('scoring.try', () => trial.value)
-const changes = useCall('forecasts.whatIf', () => {
-  const [share, scores] = [move.value === null ? undefined : move.value / 100, scored.value?.scores]
-  return (share !== undefined || scores) && { run: run.name, ticker, move: share, scores }
+const request = computed(() => {
+  const scores = scored.current?.scores
+  if (anyRefused(move.value) || (trial.value ? !scores : move.value === null)) return undefined
+  return { run: run.name, ticker, date, move: move.value === null ? undefined : move.value / 100, scores }
 })
+const changes = useCall(
+  'forecasts.whatIf',
+  () => request.value,
+  () => revision
+)
 
 function score(): void {
-  trial.value = headline.value.trim()
+  submitted.value = headline.value.trim()
     ? { scorer: scorer.reader ?? { kind: 'words' }, stock: ticker, headline: headline.value }
     : undefined
 }
@@ -31,7 +50,7 @@ const COLUMNS: Column<WhatIf[number]>[] = [
   {
     title: 'When',
     value: ({ lag }) => lag,
-    text: ({ lag }) => (lag === 1 ? 'Next day' : `In ${lag} days`),
+    text: ({ lag }) => describeDelay(lag, date),
     hint: 'The day on which its forecast changes most. The days before that are taken as unknown.'
   },
   figure('Before', ({ before }) => before, percent),
@@ -45,15 +64,24 @@ const COLUMNS: Column<WhatIf[number]>[] = [
 </script>
 
 <template>
-  <label class="row"
-    >If {{ ticker }}'s last move had been
-    <NInputNumber v-model:value="move" :min="-99" :max="1000" placeholder="As it was" clearable style="width: 150px" />
-    %</label
-  >
+  <label class="row" style="align-items: baseline">
+    If {{ ticker }}'s last move {{ date && `before ${date}` }} had been
+    <NumberField
+      v-model="move"
+      label="Last move"
+      :min="-99"
+      :max="1000"
+      unit="%"
+      optional
+      placeholder="As it was"
+      style="width: 150px"
+    />
+  </label>
   <form v-if="run.scorer" class="row" @submit.prevent="score">
     <NInput v-model:value="headline" class="grow" :placeholder="`If there had been this headline about ${ticker}`" />
     <NButton attr-type="submit" :loading="scored.loading">Try it</NButton>
   </form>
+  <p v-if="headline.trim() && !trial" class="faint">This headline does not count until you choose Try it.</p>
   <AnswerView v-slot="{ value }" :answer="scored">
     <p class="faint">
       {{ value.label }}: {{ SCORE_NAMES.map((name, at) => `${name} ${fixed(value.scores[at], 1)}`).join(', ') }}.

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui'
-import { computed, ref, shallowRef } from 'vue'
+import { computed, ref } from 'vue'
 import { drawdownChart, monthlyChart, portfolioChart } from '@charts/portfolio'
-import type { Backtest, BacktestRequest, Performance } from '@contract/results'
+import type { Backtest, Performance } from '@contract/results'
 import type { Run } from '@contract/runs'
 import { between, fixed, percent } from '@contract/wording'
 import AnswerView from '../shared/AnswerView.vue'
@@ -11,18 +11,28 @@ import { figure, type Column } from '../shared/columns'
 import DataTable from '../shared/DataTable.vue'
 import StatFigure from '../shared/StatFigure.vue'
 import TabBar from '../shared/TabBar.vue'
-import { useActions, useCall } from '../shared/use-call'
+import { useCall } from '../shared/use-call'
+import { useWorkspace } from '../shared/workspace'
 import PositionsTab from './PositionsTab.vue'
+import { usePortfolio, useSaveReport } from './rules'
 import StrategyForm from './StrategyForm.vue'
 
 const TABS = ['Value', 'Drawdown', 'Months', 'Holdings and trades'] as const
 
 const { run } = defineProps<{ run: Run }>()
-const [{ exportFile }, tab] = [useActions(), ref<(typeof TABS)[number]>('Value')]
-const rules = shallowRef<Partial<BacktestRequest>>({ strategy: 'top', top: 3, swaps: 1, costBps: 10, slippageBps: 0 })
-const request = computed(() => ({ ...rules.value, run: run.name }))
-const realistic = useCall('runs.backtest', () => request.value)
-const paper = useCall('runs.backtest', () => ({ ...request.value, paper: true, costBps: 0, slippageBps: 0 }))
+const portfolio = usePortfolio()
+const saveReport = useSaveReport()
+const workspace = useWorkspace()
+const tab = ref<(typeof TABS)[number]>('Value')
+const request = computed(() => portfolio.rules && { ...portfolio.rules, run: run.name })
+// An index is read from the newest data.
+const revision = () => portfolio.rules?.index && workspace.dataset?.version
+const realistic = useCall('runs.backtest', () => request.value, revision)
+const paper = useCall(
+  'runs.backtest',
+  () => request.value && { ...request.value, paper: true, costBps: 0, slippageBps: 0 },
+  revision
+)
 const looks = useCall(
   'runs.looks',
   () => realistic.value && { run: run.name },
@@ -51,12 +61,13 @@ const MONTHS: Column<Backtest['months'][number]>[] = [
 </script>
 
 <template>
-  <div class="row">
-    <StrategyForm v-model="rules" :dataset="run.dataset" />
+  <div class="row" style="align-items: flex-start">
+    <StrategyForm :dataset="run.dataset" />
     <span class="grow" />
-    <NButton @click="exportFile({ kind: 'report', run: run.name })">Save report</NButton>
+    <NButton :disabled="!request" @click="saveReport(run)">Save report</NButton>
   </div>
-  <AnswerView v-slot="{ value }" :answer="realistic">
+  <p v-if="!request" class="panel faint">Correct the red field to see the portfolio.</p>
+  <AnswerView v-else v-slot="{ value }" :answer="realistic">
     <section class="panel column" style="flex: none">
       <div class="row">
         <template v-for="{ label, result, hint } in figures" :key="label">
@@ -72,7 +83,7 @@ const MONTHS: Column<Backtest['months'][number]>[] = [
           label="Random picks beaten"
           :value="percent(value.random.beaten, 0)"
           :detail="`Deepest fall ${percent(-value.maxDrawdown)}`"
-          :hint="`Of ${value.random.count} portfolios that trade as often, on the wrong stocks.`"
+          :hint="`Of ${value.random.count} portfolios that trade as often, on the wrong stocks. A tie counts as half.`"
         />
         <StatFigure
           label="Breaks even at"

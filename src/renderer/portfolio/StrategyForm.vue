@@ -1,17 +1,21 @@
 <script setup lang="ts">
-import { NInputNumber, NSelect } from 'naive-ui'
+import { NSelect } from 'naive-ui'
 import { computed } from 'vue'
-import type { BacktestRequest } from '@contract/results'
+import NumberField from '../shared/NumberField.vue'
 import { stockChoices } from '../shared/options'
 import { useCall } from '../shared/use-call'
-
-type Rules = Omit<BacktestRequest, 'run' | 'paper'>
+import { useWorkspace } from '../shared/workspace'
+import { usePortfolio } from './rules'
 
 const { dataset } = defineProps<{ dataset: string }>()
-const rules = defineModel<Partial<Rules>>({ required: true })
-const stocks = useCall('datasets.stocks', () => ({ dataset }))
+const workspace = useWorkspace()
+const portfolio = usePortfolio()
+const stocks = useCall(
+  'datasets.stocks',
+  () => ({ dataset }),
+  () => workspace.dataset?.version
+)
 const indices = computed(() => stockChoices((stocks.value ?? []).filter(({ prices }) => prices)))
-const set = (key: keyof Rules, value: unknown) => (rules.value = { ...rules.value, [key]: value ?? undefined })
 
 const STRATEGIES = [
   { label: 'Top stocks', value: 'top' },
@@ -19,42 +23,54 @@ const STRATEGIES = [
   { label: 'By probability', value: 'weighted' },
   { label: 'Low turnover', value: 'low-turnover' }
 ]
+const COUNT = { min: 1, whole: true }
+const BASIS_POINTS = { min: 0, max: 1000, unit: 'bp' }
 const numbers = computed(() => [
-  { key: 'top' as const, label: 'Stocks held', min: 1, precision: 0 },
-  ...(rules.value.strategy === 'low-turnover' ? [{ key: 'swaps' as const, label: 'Swaps', min: 1, precision: 0 }] : []),
-  { key: 'costBps' as const, label: 'Cost, basis points', min: 0, max: 1000 },
-  { key: 'slippageBps' as const, label: 'Slippage', min: 0, max: 1000 }
+  { key: 'top' as const, label: 'Stocks held', limits: COUNT },
+  ...(portfolio.form.strategy === 'low-turnover' ? [{ key: 'swaps' as const, label: 'Swaps', limits: COUNT }] : []),
+  { key: 'costBps' as const, label: 'Cost', limits: BASIS_POINTS },
+  { key: 'slippageBps' as const, label: 'Slippage', limits: BASIS_POINTS }
 ])
 </script>
 
 <template>
   <NSelect
     aria-label="Strategy"
-    :value="rules.strategy"
+    :value="portfolio.form.strategy"
     :options="STRATEGIES"
-    style="width: 140px"
-    @update:value="set('strategy', $event)"
+    style="width: 136px; flex: none"
+    @update:value="portfolio.set('strategy', $event)"
   />
-  <label v-for="{ key, label, ...limits } in numbers" :key="key" class="row" style="white-space: nowrap">
-    {{ label }}
-    <NInputNumber
-      :value="rules[key] ?? null"
+  <label v-for="{ key, label, limits } in numbers" :key="key" class="row number">
+    <span class="name">{{ label }}</span>
+    <NumberField
+      :model-value="portfolio.form[key]"
+      :label="label"
       v-bind="limits"
-      :show-button="false"
-      placeholder=""
-      style="width: 56px"
-      @update:value="set(key, $event)"
+      :style="{ width: limits === COUNT ? '54px' : '76px' }"
+      @update:model-value="portfolio.set(key, $event)"
     />
   </label>
   <NSelect
     aria-label="Compare with"
     placeholder="Against every stock"
-    :value="rules.index ?? null"
+    :value="portfolio.form.index ?? null"
     :options="indices"
     :consistent-menu-width="false"
     filterable
     clearable
-    style="width: 170px"
-    @update:value="set('index', $event)"
+    style="width: 170px; min-width: 0"
+    @update:value="portfolio.set('index', $event)"
   />
 </template>
+
+<style scoped>
+.number {
+  flex: none;
+  align-items: baseline;
+  gap: 6px;
+}
+.name {
+  white-space: nowrap;
+}
+</style>

@@ -100,9 +100,12 @@ subscribe('menu.chosen', (command) => (command === 'Import' ? importMore() : (wo
         >
           <ImportButtons first />
         </EmptyState>
-        <EmptyState v-else-if="screen.needs === 'run' && workspace.run?.status !== 'trained'" v-bind="untrained">
-          <NButton type="primary" @click="workspace.screen = 'Training'">Go to Training</NButton>
-        </EmptyState>
+        <template v-else-if="screen.needs === 'run' && workspace.run?.status !== 'trained'">
+          <EmptyState v-bind="untrained">
+            <NButton type="primary" @click="workspace.screen = 'Training'">Go to Training</NButton>
+          </EmptyState>
+          <component :is="screen.withoutRun" v-if="screen.withoutRun" :dataset="workspace.dataset" />
+        </template>
         <component
           :is="screen.component"
           v-else-if="screen.needs === 'run'"

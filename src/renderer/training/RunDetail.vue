@@ -4,6 +4,7 @@ import { computed } from 'vue'
 import { accuracyChart, lossChart } from '@charts/training'
 import type { Run } from '@contract/runs'
 import { describeInputs, describeSplit } from '@contract/summaries'
+import { useSaveReport } from '../portfolio/rules'
 import AnswerView from '../shared/AnswerView.vue'
 import { call } from '../shared/bridge'
 import ChartView from '../shared/ChartView.vue'
@@ -14,7 +15,9 @@ import { useWorkspace } from '../shared/workspace'
 import RunLabel from './RunLabel.vue'
 
 const { run } = defineProps<{ run: Run }>()
-const [workspace, { attempt, confirm, exportFile }] = [useWorkspace(), useActions()]
+const workspace = useWorkspace()
+const { attempt, confirm } = useActions()
+const saveReport = useSaveReport()
 const notices = useJobNotices()
 const job = computed(() => workspace.jobs.find(({ kind, subject }) => kind === 'train' && subject === run.name))
 /** Said here only once its notice has been dismissed. */
@@ -46,9 +49,7 @@ const remove = () =>
     <div class="row">
       <h2 class="grow clipped">{{ run.name }}</h2>
       <NButton v-if="run.status === 'interrupted'" type="primary" @click="resume.run">Resume</NButton>
-      <NButton v-if="run.status === 'trained'" @click="exportFile({ kind: 'report', run: run.name })"
-        >Save report</NButton
-      >
+      <NButton v-if="run.status === 'trained'" @click="saveReport(run)">Save report</NButton>
       <RunLabel :run="run" />
       <NButton v-if="run.status !== 'training'" @click="remove">Delete</NButton>
     </div>

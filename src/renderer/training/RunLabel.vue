@@ -3,25 +3,31 @@ import { NButton, NInput, NModal } from 'naive-ui'
 import { reactive, ref } from 'vue'
 import type { Run } from '@contract/runs'
 import { call } from '../shared/bridge'
-import { useActions } from '../shared/use-call'
+import { useActions, useExclusive } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 
 const { run } = defineProps<{ run: Run }>()
 const [workspace, { attempt }, open] = [useWorkspace(), useActions(), ref(false)]
-const form = reactive({ name: run.name, note: run.note })
+const form = reactive({ name: '', note: '' })
 
-const save = () =>
+function edit(): void {
+  Object.assign(form, { name: run.name, note: run.note })
+  open.value = true
+}
+
+const save = useExclusive(() =>
   attempt(async () => {
     await call('runs.edit', { run: run.name, ...form })
     await workspace.refresh()
     ;[workspace.runName, open.value] = [form.name.trim(), false]
   })
+)
 </script>
 
 <template>
-  <NButton @click="open = true">Name and note</NButton>
+  <NButton @click="edit">Name and note</NButton>
   <NModal v-model:show="open" preset="card" title="Name and note" style="width: 480px">
-    <form class="column" @submit.prevent="save">
+    <form class="column" @submit.prevent="save.run">
       <div class="fields">
         <label>Run name <NInput v-model:value="form.name" placeholder="" /></label>
         <label>Note <NInput v-model:value="form.note" type="textarea" placeholder="What this run tries" /></label>

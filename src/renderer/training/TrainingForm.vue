@@ -1,12 +1,15 @@
 <script setup lang="ts">
-import { NAlert, NButton, NDatePicker, NInput, NInputNumber, NSelect } from 'naive-ui'
+import { NAlert, NButton, NInput, NSelect } from 'naive-ui'
 import { computed, reactive, ref } from 'vue'
 import type { Dataset } from '@contract/datasets'
 import { toFailure } from '@contract/errors'
 import type { Preset } from '@contract/settings'
 import { freeName } from '@contract/wording'
 import { call } from '../shared/bridge'
+import DateField from '../shared/DateField.vue'
+import NumberField from '../shared/NumberField.vue'
 import { nameChoices } from '../shared/options'
+import { anyRefused } from '../shared/typed-values'
 import { useCall, useExclusive } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 
@@ -64,7 +67,7 @@ async function train(): Promise<void> {
       validFrom: validFrom ?? undefined,
       testFrom: testFrom ?? undefined,
       walk: WALKS.find(({ value }) => value === walk)?.walk,
-      settings: epochs ? { epochs } : {}
+      settings: epochs === null ? {} : { epochs }
     })
     ;[workspace.runName, form.name] = [job.subject, '']
     await workspace.refresh()
@@ -76,7 +79,7 @@ const start = useExclusive(train)
 </script>
 
 <template>
-  <form class="panel column" style="flex: none" @submit.prevent="start.run">
+  <form class="panel column scroll" @submit.prevent="start.run">
     <h2>New run</h2>
     <div class="fields">
       <label>Name <NInput v-model:value="form.name" :placeholder="suggestedName" /></label>
@@ -100,22 +103,15 @@ const start = useExclusive(train)
         placeholder="None"
         clearable
       />
-      <label>Seed <NInputNumber v-model:value="form.seed" :min="0" :precision="0" :show-button="false" /></label>
+      <label>Seed <NumberField v-model="form.seed" label="Seed" :min="0" :max="2 ** 31 - 1" whole /></label>
       <label
         >Most epochs
-        <NInputNumber
-          v-model:value="form.epochs"
-          :min="1"
-          :precision="0"
-          :show-button="false"
-          placeholder="The preset's"
+        <NumberField v-model="form.epochs" label="Most epochs" :min="1" whole optional placeholder="The preset's"
       /></label>
       <label
-        >Validate from <NDatePicker v-model:formatted-value="form.validFrom" :placeholder="usualDates" clearable
+        >Validate from <DateField v-model="form.validFrom" label="Validate from" :placeholder="usualDates"
       /></label>
-      <label
-        >Test from <NDatePicker v-model:formatted-value="form.testFrom" :placeholder="usualDates" clearable
-      /></label>
+      <label>Test from <DateField v-model="form.testFrom" label="Test from" :placeholder="usualDates" /></label>
       <span title="Retrain through the test period, each time from the last model, and join the forecasts"
         >Walk forward</span
       >
@@ -136,6 +132,11 @@ const start = useExclusive(train)
       Score the headlines on the News screen, or only prices are used.
     </p>
     <NAlert v-if="error" type="error" role="alert" :show-icon="false">{{ error }}</NAlert>
-    <NButton type="primary" attr-type="submit">Start training</NButton>
+    <NButton
+      type="primary"
+      attr-type="submit"
+      :disabled="anyRefused(form.seed, form.epochs, form.validFrom, form.testFrom)"
+      >Start training</NButton
+    >
   </form>
 </template>
