@@ -4,6 +4,8 @@ import type { DateRange } from './values'
 /** How figures are written, the same in the window, the terminal and reports. */
 
 export const percent = (share: number, digits = 1): string => `${fixed(100 * share, digits)}%`
+/** For a share that the user chose, which rounding would turn into another. */
+export const exactPercent = (share: number): string => `${Number((100 * share).toPrecision(12))}%`
 export const fixed = (value: number | null, digits = 3): string =>
   value === null ? 'n/a' : value.toFixed(digits).replace('-', '−')
 export const grouped = (count: number): string => count.toLocaleString('en')
@@ -39,7 +41,8 @@ export function freeName(stem: string, taken: { name: string }[]): string {
 
 export function describeStatement(statement: Statement): string {
   const { belief, confidence, from, note } = statement
-  const stance = belief === 'present' || belief === 'absent' ? `${percent(confidence, 0)} sure it is ${belief}` : belief
+  const stance =
+    belief === 'present' || belief === 'absent' ? `${exactPercent(confidence)} sure it is ${belief}` : belief
   return `${describeEdge(statement)}: ${stance}${from ? `, from ${from}` : ''}${note ? ` (${note})` : ''}`
 }
 

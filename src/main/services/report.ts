@@ -5,7 +5,7 @@ import { drawdownChart, monthlyChart, portfolioChart } from '@charts/portfolio'
 import { toSvg, type Option } from '@charts/render'
 import type { ReportRequest } from '@contract/exports'
 import { describeBacktest, describeEvaluation, describeGraph, describeRun, describeSplit } from '@contract/summaries'
-import { between, fixed, grouped, percent, period } from '@contract/wording'
+import { between, exactPercent, fixed, grouped, percent, period } from '@contract/wording'
 import { version } from '../../../package.json'
 import type { Store } from '../store/database'
 import { breakdownOf, describeLooks, evaluateRun } from './evaluations'
@@ -48,7 +48,7 @@ export function renderReport(store: Store, request: ReportRequest): string {
     ['Stocks', grouped(market.stocks.length)],
     ['News', run.scorer ? `${run.scorer}, as scored at revision ${run.scoreRevision}` : 'None'],
     ['Prior', run.prior ? `${run.prior.name}, version ${run.prior.version}` : 'None'],
-    ['False discovery rate', `${Number((100 * fdr).toPrecision(6))}%`],
+    ['False discovery rate', exactPercent(fdr)],
     ['Trained', `${run.createdAt}, on ${run.engine}, with seed ${run.seed}`],
     ['Report by', `CausalStock ${version}`]
   ]
