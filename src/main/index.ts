@@ -12,6 +12,8 @@ function open(folder: string): void {
   const window = createWindow(() => workspace.jobs.busy)
   installMenu(window, workspace.folder)
   serveCalls(workspace, window)
+  // The last to close the database writes its log back and removes it.
+  app.on('quit', () => workspace.db.close())
   app.on('second-instance', () => {
     if (window.isMinimized()) window.restore()
     window.focus()

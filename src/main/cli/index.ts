@@ -7,6 +7,7 @@ import { addExperimentCommands } from './experiment-commands'
 import { addForecastCommands } from './forecast-commands'
 import { addGraphCommands } from './graph-commands'
 import { flagOf } from './options'
+import { guardStandardOutput } from './output'
 import { addPriorCommands } from './prior-commands'
 import { addResultCommands } from './result-commands'
 import { addRunCommands } from './run-commands'
@@ -35,8 +36,7 @@ for (const addCommands of [
 ])
   addCommands(program)
 
-// A reader such as `head` may stop early, which is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1))
+guardStandardOutput()
 
 try {
   await program.parseAsync()

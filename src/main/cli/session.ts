@@ -5,25 +5,36 @@ import { UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
 import { duration } from '@contract/wording'
 import { csvPieces, type CsvTable } from '../services/csv'
-import { defaultWorkspaceFolder, openWorkspace, type Workspace } from '../services/workspace'
+import { standardStreamAt } from '../services/saving'
+import { defaultWorkspaceFolder, openWorkspace, recover, type Workspace } from '../services/workspace'
 
 const LOG_GAP_MS = 5000
 
-export const folderOf = (command: Command): string =>
-  command.optsWithGlobals<{ workspace?: string }>().workspace ?? defaultWorkspaceFolder()
+/** The command's workspace, with any restore that was cut short finished. */
+export function folderOf(command: Command): string {
+  const folder = command.optsWithGlobals<{ workspace?: string }>().workspace ?? defaultWorkspaceFolder()
+  const news = recover(folder)
+  if (news) console.error(printable(news))
+  return folder
+}
 
 /** One command's workspace and its ways of printing. Results go to standard output, all else to standard error. */
 export class Session {
   readonly workspace: Workspace
   private readonly json: boolean
+  /** With `--out /dev/stdout`, a summary would become part of the file. */
+  private readonly outputIsFile: boolean
 
   constructor(command: Command) {
     this.workspace = openWorkspace(folderOf(command))
     this.json = command.optsWithGlobals<{ json?: boolean }>().json ?? false
+    const { out } = command.opts<{ out?: string }>()
+    this.outputIsFile = out !== undefined && standardStreamAt(out) === process.stdout
   }
 
   summary(data: unknown, lines: string[]): void {
-    console.log(this.json ? JSON.stringify(data, null, 2) : lines.map(printable).join('\n'))
+    const print = this.outputIsFile ? console.error : console.log
+    print(this.json ? JSON.stringify(data, null, 2) : lines.map(printable).join('\n'))
   }
 
   note(text: string): void {

@@ -1,17 +1,30 @@
-import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { UserError } from '@contract/errors'
 import { startRemoval } from '../services/datasets'
-import { move, restore, startBackup } from '../services/workspace'
-import { DATABASE } from '../store/database'
+import { downgrade, move, restore, startBackup, type Outcome } from '../services/workspace'
+import { holdsWorkspace } from '../store/restoring'
+import { toNumber } from './options'
 import { folderOf, printable, Session } from './session'
 
 /** Every other command makes a workspace where there is none, which here would hide a mistyped path. */
 function existingFolder(command: Command): string {
   const folder = folderOf(command)
-  if (existsSync(join(folder, DATABASE))) return folder
+  if (holdsWorkspace(folder)) return folder
   throw new UserError('no-workspace', `There is no workspace in ${folder}. Check the path.`)
+}
+
+/** A script has to be able to tell this from success, and from a failure that did nothing. */
+const DONE_BUT_NOT_WHOLE = 2
+
+function warnOf(damaged: string[]): void {
+  for (const sentence of damaged) console.error(`Warning: ${printable(sentence)}`)
+  if (damaged.length) process.exitCode = DONE_BUT_NOT_WHOLE
+}
+
+function tell({ done, damaged }: Outcome): void {
+  console.log(printable(done))
+  warnOf(damaged)
 }
 
 export function addWorkspaceCommands(program: Command): void {
@@ -36,21 +49,24 @@ export function addWorkspaceCommands(program: Command): void {
     .action(async (folder: string, _: object, command: Command) => {
       existingFolder(command)
       const session = new Session(command)
-      session.summary({ folder: resolve(folder) }, (await session.wait(startBackup(session.workspace, folder))).notes)
+      const [done, ...damaged] = (await session.wait(startBackup(session.workspace, folder))).notes
+      session.summary({ folder: resolve(folder), damaged }, [done])
+      warnOf(damaged)
     })
 
   program
     .command('restore <folder>')
     .description('put a backup in the place of the workspace, keeping what was there')
-    .action((backup: string, _: object, command: Command) => {
-      console.log(printable(`Restored. What was there before is in ${restore(folderOf(command), backup)}.`))
-    })
+    .action((backup: string, _: object, command: Command) => tell(restore(folderOf(command), backup)))
+
+  program
+    .command('downgrade')
+    .description('go back to the workspace as an older CausalStock left it, keeping what was there')
+    .option('--to <format>', 'the N of a backups/format-N.sqlite (default: the latest)', toNumber)
+    .action(({ to }: { to?: number }, command: Command) => tell(downgrade(existingFolder(command), to)))
 
   program
     .command('move <folder>')
     .description('move the workspace into a new folder')
-    .action((to: string, _: object, command: Command) => {
-      move(existingFolder(command), to)
-      console.log(printable(`The workspace is now in ${resolve(to)}.`))
-    })
+    .action((to: string, _: object, command: Command) => tell(move(existingFolder(command), to)))
 }

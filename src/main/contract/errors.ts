@@ -1,4 +1,7 @@
 import { z } from 'zod'
+import { describeIssue, plainMessage } from './validation'
+
+z.config({ customError: plainMessage })
 
 export const failure = z.object({
   code: z.string(),
@@ -47,6 +50,34 @@ const DISK_FAULTS: [codes: RegExp, code: string, message: string][] = [
   ]
 ]
 
+/** The system's reasons, in words. */
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  ENOTDIR: 'part of the path is a file, where a folder is needed',
+  EEXIST: 'a file is in the way',
+  EISDIR: 'it is a folder, where a file is needed',
+  ELOOP: 'its links lead in a circle',
+  ENAMETOOLONG: 'the name is too long',
+  EACCES: 'it is read-only or not yours',
+  EPERM: 'it is read-only or not yours',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'your share of the disk is full',
+  EFBIG: 'the file is larger than the system allows',
+  EPIPE: 'its reader stopped early',
+  EBUSY: 'another program is using it',
+  EMFILE: 'too many files are open',
+  EIO: 'the disk reported a fault'
+}
+
+/** Why a call to the system failed. Nothing for any other kind of error. */
+export function causeOf(error: unknown): string | undefined {
+  const { code = '', syscall } = Object(error) as { code?: string; syscall?: string }
+  return CAUSES[code] ?? (syscall && `the system refused, with the code ${code}`)
+}
+
+export const isDiskFull = (error: unknown): boolean => toFailure(error).code === 'disk-full'
+
 /** Work that stopped for one of these reasons can go on later. */
 export const isPassing = ({ code }: Failure): boolean =>
   ['worker-died', 'disk-full', 'no-access', 'busy-workspace'].includes(code)
@@ -54,15 +85,12 @@ export const isPassing = ({ code }: Failure): boolean =>
 /** An error as it crosses a process border. */
 export function toFailure(error: unknown): Failure {
   if (error instanceof UserError) return { code: error.code, message: error.message, option: error.option }
-  if (error instanceof z.ZodError) {
-    const [{ path, message }] = error.issues
-    return {
-      code: 'invalid-input',
-      message: `The value for ${String(path.at(-1) ?? 'this')} is not allowed. ${message}.`
-    }
-  }
+  if (error instanceof z.ZodError) return { code: 'invalid-input', message: describeIssue(error.issues[0]) }
   const { code = '', path } = Object(error) as { code?: string; path?: string }
   const fault = DISK_FAULTS.find(([codes]) => codes.test(code))
   if (fault) return { code: fault[1], message: `${path ? `${path}: ` : ''}${fault[2]}` }
+  const cause = causeOf(error)
+  if (cause)
+    return { code: 'bad-path', message: `${path ?? 'A file'} cannot be used: ${cause}. Check the path and try again.` }
   return { code: 'unexpected', message: error instanceof Error ? error.message : String(error) }
 }

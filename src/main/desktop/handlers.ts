@@ -1,7 +1,5 @@
-import { writeFile } from 'node:fs/promises'
 import type { Handlers } from '@contract/calls'
 import type { ExportRequest } from '@contract/exports'
-import { version } from '../../../package.json'
 import { shippedExperiments } from '../experiments/shipped'
 import { csvPieces } from '../services/csv'
 import { listDevices } from '../services/engines'
@@ -10,14 +8,14 @@ import { exportTo } from '../services/exports'
 import { importPrior, priorContent, priorHistory, priorsOf, savePrior } from '../services/priors'
 import type { QueryName } from '../services/queries'
 import { deleteRun, editRun, resumeTraining, startRetraining, startTraining } from '../services/runs'
-import { startBackup, type Workspace } from '../services/workspace'
-import { now } from '../store/database'
+import { saveContent } from '../services/saving'
+import type { Workspace } from '../services/workspace'
 import { listExperiments } from '../store/experiments'
 import { findRun, listEpochs, listRuns } from '../store/runs'
 import { createDataHandlers } from './data-handlers'
 import type { FileDialogs } from './dialogs'
 import { createNewsHandlers } from './news-handlers'
-import { folderIn, restartFor } from './upkeep'
+import { createWorkspaceHandlers } from './workspace-handlers'
 
 const EXTENSIONS: Partial<Record<ExportRequest['kind'], string>> = {
   graphml: 'graphml',
@@ -35,6 +33,7 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Omit
   return {
     ...createDataHandlers(workspace, dialogs),
     ...createNewsHandlers(workspace, dialogs),
+    ...createWorkspaceHandlers(workspace, chosen),
     'files.choose': (kind) => dialogs.choose(kind),
     'files.export': (request) => {
       const subject =
@@ -49,14 +48,11 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Omit
         exportTo(workspace, request, path)
       )
     },
-    'files.saveTable': ({ title, ...table }) => dialogs.save(title, 'csv', (path) => writeFile(path, csvPieces(table))),
-    'files.saveChart': ({ title, format, bytes }) => dialogs.save(title, format, (path) => writeFile(path, bytes)),
+    'files.saveTable': ({ title, ...table }) =>
+      dialogs.save(title, 'csv', (path) => saveContent(workspace, path, csvPieces(table))),
+    'files.saveChart': ({ title, format, bytes }) =>
+      dialogs.save(title, format, (path) => saveContent(workspace, path, bytes)),
 
-    'workspace.about': () => ({ folder: workspace.folder, version }),
-    'workspace.backUp': ({ folder }) =>
-      startBackup(workspace, folderIn(chosen(folder), `backup ${now().slice(0, 19).replaceAll(':', '-')}`)),
-    'workspace.restore': ({ folder }) => restartFor('restore', chosen(folder), workspace),
-    'workspace.move': ({ folder }) => restartFor('move-to', folderIn(chosen(folder), 'workspace'), workspace),
     'engines.list': () => listDevices(workspace),
 
     'jobs.list': () => workspace.jobs.list(),

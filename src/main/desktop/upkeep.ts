@@ -1,41 +1,44 @@
-import { join } from 'node:path'
 import { app, dialog } from 'electron'
-import { toFailure, UserError } from '@contract/errors'
-import { move, restore, type Workspace } from '../services/workspace'
+import { toFailure } from '@contract/errors'
+import { downgrade, move, recover, restore, type Outcome } from '../services/workspace'
 
-/** A change that needs the workspace closed. The app starts again to make it before it opens anything. */
-export type Upkeep = 'restore' | 'move-to'
+/** The changes that need the workspace closed. The app starts again to make one before it opens anything. */
+const UPKEEPS = ['restore', 'downgrade-to', 'move-to'] as const
+export type Upkeep = (typeof UPKEEPS)[number]
 
-/** A new folder inside the one that the user chose. */
-export const folderIn = (chosen: string, name: string): string => join(chosen, `CausalStock ${name}`)
-
-export function restartFor(kind: Upkeep, folder: string, workspace?: Workspace): void {
-  if (workspace?.jobs.list().some(({ status }) => status === 'running' || status === 'queued'))
-    throw new UserError('busy', 'A job is running. Wait for it, or cancel it first.')
-  restartWith(`--${kind}=${folder}`)
+export function restartFor(kind: Upkeep | 'workspace', subject: string): void {
+  const outdated = [...UPKEEPS, kind].map((name) => `--${name}=`)
+  const kept = process.argv.slice(1).filter((each) => !outdated.some((name) => each.startsWith(name)))
+  app.relaunch({ args: [...kept, `--${kind}=${subject}`] })
+  app.exit()
 }
 
-function restartWith(...switches: string[]): void {
-  const replaced = ['--restore=', '--move-to=', ...switches.map((each) => each.slice(0, each.indexOf('=') + 1))]
-  app.relaunch({
-    args: [...process.argv.slice(1).filter((each) => !replaced.some((name) => each.startsWith(name))), ...switches]
-  })
-  app.exit()
+function tell({ done, damaged }: Outcome): void {
+  dialog.showMessageBoxSync({ type: damaged.length ? 'warning' : 'info', message: done, detail: damaged.join('\n') })
 }
 
 /** Makes the change that the last window asked for, if any, and says whether the app is to go on starting here. */
 export function finishUpkeep(folder: string): boolean {
-  const [backup, target] = (['restore', 'move-to'] satisfies Upkeep[]).map((name) =>
-    app.commandLine.getSwitchValue(name)
-  )
+  const recovered = recover(folder)
+  if (recovered) tell({ done: recovered, damaged: [] })
+  const [backup, format, target] = UPKEEPS.map((name) => app.commandLine.getSwitchValue(name))
   try {
-    if (backup) restore(folder, backup)
-    if (!target) return true
-    move(folder, target)
-    restartWith(`--workspace=${target}`)
-    return false
+    if (backup) {
+      const restored = restore(folder, backup)
+      if (restored.damaged.length) tell(restored)
+    } else if (format) {
+      tell(downgrade(folder, Number(format)))
+      app.exit()
+    } else if (target) {
+      const moved = move(folder, target)
+      if (moved.damaged.length) tell(moved)
+      restartFor('workspace', target)
+    }
+    return !format && !target
   } catch (error) {
-    dialog.showErrorBox(`The workspace was not ${backup ? 'restored' : 'moved'}`, toFailure(error).message)
+    dialog.showErrorBox(`The workspace was not ${target ? 'moved' : 'restored'}`, toFailure(error).message)
+    // A restore that failed half way has to be finished before anything opens the workspace.
+    recover(folder)
     return true
   }
 }

@@ -4,6 +4,8 @@ import { isActive, type Job, type Progress } from '@contract/jobs'
 import type { Store } from '../store/database'
 import { activeJobOwners, insertJob, readJob, recentJobs, setJobStatus } from '../store/jobs'
 import { becomeOwner, isAlive } from '../store/owners'
+import { sweepPartials } from '../store/partials'
+import { withReserve } from '../store/reserve'
 import type { TaskInput } from './tasks'
 import { runInWorker } from './worker-process'
 
@@ -40,7 +42,9 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
     input: TaskInput<Kind>,
     extras: Pick<Entry, 'undo' | 'key'> = {}
   ): Job {
-    const id = insertJob(this.store, { kind, subject, input, owner: (this.owner ??= becomeOwner(this.store)) })
+    const insert = () =>
+      insertJob(this.store, { kind, subject, input, owner: (this.owner ??= becomeOwner(this.store.folder)) })
+    const id = kind === 'remove' ? withReserve(this.store.folder, insert) : insert()
     const entry: Entry = { controller: new AbortController(), ...extras }
     this.own.set(id, entry)
     const job = this.announce(id)
@@ -91,7 +95,7 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
       this.announce(id)
     }
     try {
-      setJobStatus(this.store, id, 'running')
+      this.setStatus(id, 'running')
       this.announce(id)
       await runInWorker(
         { task, input, workspace: this.store.folder, jobId: id, key: entry.key },
@@ -107,7 +111,8 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
 
   /** A worker marks its own success, with its results, so a cancellation that comes just too late undoes nothing. */
   private end(id: number, status: Job['status'], failure?: Job['failure']): void {
-    const changed = setJobStatus(this.store, id, status, { failure })
+    sweepPartials(this.store.folder)
+    const changed = this.setStatus(id, status, failure)
     if (changed && (status === 'failed' || status === 'cancelled')) this.own.get(id)?.undo?.()
     this.own.delete(id)
     this.announce(id)
@@ -119,6 +124,11 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
     this.emit('change', { ...job, status: 'interrupted', failure: toFailure(error) })
   }
 
+  /** Nothing can be deleted while a job seems to be at work, so this has to fit on a full disk too. */
+  private setStatus(id: number, status: Job['status'], failure?: Job['failure']): boolean {
+    return withReserve(this.store.folder, () => setJobStatus(this.store, id, status, { failure }))
+  }
+
   private announce(id: number): Job {
     const job = { ...readJob(this.store, id), progress: this.own.get(id)?.progress }
     // A job's end is announced once, when its worker is gone.
@@ -128,8 +138,8 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
 
   private markOrphans(): void {
     for (const { id, owner } of activeJobOwners(this.store)) {
-      const isOrphan = owner === this.owner ? !this.own.has(id) : !isAlive(this.store, owner)
-      if (isOrphan) setJobStatus(this.store, id, 'interrupted')
+      const isOrphan = owner === this.owner ? !this.own.has(id) : !isAlive(this.store.folder, owner)
+      if (isOrphan) this.setStatus(id, 'interrupted')
     }
   }
 }

@@ -1,88 +1,98 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
-import { join, relative, resolve } from 'node:path'
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
-import { attempt } from 'es-toolkit'
 import { UserError } from '@contract/errors'
-import { DATABASE, snapshot, type Store } from './database'
-import { MIGRATIONS } from './migrations'
+import { snapshot, type Store } from './database'
+import { copyFile, flush, flushFolder, flushFolders, removeEmptyFolders, removeIfEmpty } from './disk'
+import { DATABASE, DATABASE_FILES, filesOfRun, liesInOwnFolder, RESERVE, sideFiles } from './layout'
+import { partialIn } from './partials'
+import { damagedRuns } from './run-check'
+import { isWhole } from './safetensors'
 
-/** The folders that belong to a workspace. Models can be downloaded again, so a backup leaves them out. */
-const [RUNS, OTHERS] = ['runs', ['models', 'backups']]
-
-function copyFolder(from: string, to: string, name: string): void {
-  if (existsSync(join(from, name))) cpSync(join(from, name), join(to, name), { recursive: true })
+interface Copy {
+  /** All that was copied besides the database. */
+  files: string[]
+  /** A sentence for each run that is not whole in the copy. */
+  damaged: string[]
 }
 
-/** A copy is a workspace in its own right. Its database arrives last, so one that was cut short is never taken for whole. */
-export function copyWorkspace(store: Store, folder: string, folders = [RUNS]): void {
-  if (existsSync(folder) && readdirSync(folder).length)
-    throw new UserError('not-empty', `${folder} is not empty. Choose a new folder.`)
-  if (folders.some((name) => !relative(join(store.folder, name), resolve(folder)).startsWith('..')))
-    throw new UserError('inside-workspace', `${folder} lies inside what is to be copied. Choose another folder.`)
-  mkdirSync(folder, { recursive: true })
+/** A file that has gone or cannot be read does not hold up the rest. Checking the copy tells whether it mattered. */
+function copyRunFile(from: string, to: string): boolean {
   try {
-    const partial = join(folder, `${DATABASE}.partial`)
-    // The database goes first, so every run that it calls finished has its files by the time that they are copied.
-    snapshot(store, partial)
-    for (const name of folders) copyFolder(store.folder, folder, name)
-    renameSync(partial, join(folder, DATABASE))
+    copyFile(from, to)
+    return true
   } catch (error) {
-    for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true, force: true })
-    throw error
+    if (isWhole(from)) throw error
+    return false
   }
 }
 
-function faultOf(backup: Database.Database, folder: string): string | undefined {
-  const format = backup.pragma('user_version', { simple: true }) as number
-  if (format > MIGRATIONS.length) return 'was written by a newer CausalStock'
-  if (!format || backup.pragma('quick_check', { simple: true }) !== 'ok') return 'is damaged'
-  const runs = backup.prepare<[], { id: number; name: string }>('SELECT id, name FROM runs WHERE trained').all()
-  const lost = runs.find(({ id }) => !existsSync(join(folder, RUNS, String(id), 'results.safetensors')))
-  return lost && `lacks the files of the run "${lost.name}"`
-}
-
-function openBackup(folder: string): Database.Database {
-  if (!existsSync(join(folder, DATABASE)))
-    throw new UserError('no-backup', `${folder} holds no backup: it has no ${DATABASE}.`)
-  const backup = new Database(join(folder, DATABASE), { readonly: true })
-  const [unreadable, fault] = attempt(() => faultOf(backup, folder))
-  if (!unreadable && !fault) return backup
-  backup.close()
-  throw new UserError('bad-backup', `The backup in ${folder} ${fault ?? 'is damaged'}. Nothing was changed.`)
-}
-
-/**
- * Puts a backup in the place of a closed workspace, and returns the folder where what was there is kept. It never
- * opens that, so it also serves when the database is damaged.
- */
-export function restoreWorkspace(folder: string, backupFolder: string): string {
-  if (resolve(backupFolder) === resolve(folder))
-    throw new UserError('no-backup', `${folder} is the workspace itself. Choose a backup.`)
-  const stamp = new Date().toISOString().replaceAll(':', '-')
-  const [staged, replaced] = [`restoring-${stamp}`, `replaced-${stamp}`].map((name) => join(folder, 'backups', name))
-  const db = openBackup(backupFolder)
+/** Writes the database, its runs' files and some others into a new folder, flushes them, and checks what arrived. */
+export function copyInto(store: Store, folder: string, others: string[] = []): Copy {
+  mkdirSync(folder, { recursive: true })
+  // The database goes first, so every run that it calls finished has its files by the time that they are copied.
+  snapshot(store, join(folder, DATABASE))
+  flush(join(folder, DATABASE))
+  const db = new Database(join(folder, DATABASE), { readonly: true })
   try {
-    copyWorkspace({ db, folder: backupFolder }, staged)
+    const runIds = db.prepare<[], number>('SELECT id FROM runs').pluck().all()
+    const files = runIds
+      .flatMap((runId) => filesOfRun(store.folder, runId))
+      .filter((name) => copyRunFile(join(store.folder, name), join(folder, name)))
+    for (const name of others) copyFile(join(store.folder, name), join(folder, name))
+    files.push(...others)
+    flushFolders(folder, files)
+    return { files, damaged: damagedRuns({ db, folder }) }
   } finally {
     db.close()
   }
-  mkdirSync(replaced)
-  const parts = [DATABASE, `${DATABASE}-wal`, `${DATABASE}-shm`, RUNS]
-  const move = (from: string, to: string) => (name: string) =>
-    existsSync(join(from, name)) && renameSync(join(from, name), join(to, name))
-  parts.forEach(move(folder, replaced))
-  parts.toReversed().forEach(move(staged, folder))
-  rmSync(staged, { recursive: true })
-  return replaced
 }
 
-/** Copies a workspace that nothing else has open, closes it, and only then removes it. Other files in its folder stay. */
-export function moveWorkspace(store: Store, folder: string, onCopied: () => void): void {
-  copyWorkspace(store, folder, [RUNS, ...OTHERS])
+const nearestExisting = (path: string): string => (existsSync(path) ? path : nearestExisting(dirname(path)))
+
+function requireNewFolder(workspace: string, folder: string, offLimits?: string[]): void {
+  const nearest = nearestExisting(folder)
+  if (!statSync(nearest).isDirectory()) throw new UserError('not-a-folder', `${nearest} is a file. Choose a folder.`)
+  if (liesInOwnFolder(workspace, folder, offLimits))
+    throw new UserError('inside-workspace', `${folder} lies inside the workspace's own folders. Choose another.`)
+  if (nearest === folder && readdirSync(folder).length)
+    throw new UserError('not-empty', `${folder} is not empty. Choose a new folder.`)
+  accessSync(nearest, constants.W_OK)
+}
+
+export const checkMoveTarget = (workspace: string, folder: string): void => requireNewFolder(workspace, folder)
+
+/** A copy is a workspace in its own right. Its database arrives last, so one that was cut short is never taken for whole. */
+function copyWorkspace(store: Store, folder: string, others?: string[]): Copy {
+  const made = mkdirSync(folder, { recursive: true })
+  try {
+    using partial = partialIn(store.folder, folder)
+    const copy = copyInto(store, partial.path, others)
+    const names = [...readdirSync(partial.path).filter((name) => name !== DATABASE), DATABASE]
+    for (const name of names) renameSync(join(partial.path, name), join(folder, name))
+    for (let each = folder; each !== dirname(made ?? folder); each = dirname(each)) flushFolder(each)
+    flushFolder(dirname(made ?? folder))
+    return copy
+  } finally {
+    if (made) removeIfEmpty(folder)
+  }
+}
+
+/** Returns a sentence for each run that is not whole. */
+export function backUpWorkspace(store: Store, folder: string): string[] {
+  requireNewFolder(store.folder, folder, ['runs', 'owners', 'window'])
+  return copyWorkspace(store, folder).damaged
+}
+
+/** Copies a workspace that nothing else has open, closes it, and only then removes what it copied. */
+export function moveWorkspace(store: Store, folder: string, onCopied: () => void): string[] {
+  const { files, damaged } = copyWorkspace(store, folder, sideFiles(store.folder))
   onCopied()
   store.db.close()
-  for (const name of [DATABASE, RUNS, ...OTHERS, 'owners'])
-    rmSync(join(store.folder, name), { recursive: true, force: true })
+  for (const name of [...DATABASE_FILES, RESERVE, ...files]) rmSync(join(store.folder, name), { force: true })
+  removeEmptyFolders(store.folder, files)
+  for (const name of ['runs', 'owners']) removeIfEmpty(join(store.folder, name))
+  return damaged
 }
 
 /** Leaving WAL mode needs the database to itself, which shows whether another process has it open. */

@@ -1,20 +1,20 @@
-import { mkdirSync, renameSync, rmSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { mkdirSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
 import { UserError } from '@contract/errors'
+import { DATABASE, formatCopy } from './layout'
 import { MIGRATIONS } from './migrations'
+import { writeWhole } from './partials'
 
 /** How long a write waits for another process's, such as a large import's. */
-const BUSY_TIMEOUT_MS = 60_000
-
-export const DATABASE = 'workspace.sqlite'
+export const BUSY_TIMEOUT_MS = 60_000
 
 export interface Store {
   folder: string
   db: Database.Database
 }
 
-const formatOf = (db: Database.Database): number => db.pragma('user_version', { simple: true }) as number
+export const formatOf = (db: Database.Database): number => db.pragma('user_version', { simple: true }) as number
 
 /** Writes the database as it stands to a new file, even while others write to it. */
 export function snapshot({ db }: Store, path: string): void {
@@ -23,26 +23,17 @@ export function snapshot({ db }: Store, path: string): void {
 
 /** A migration changes no file of a run, so the database alone is enough to go back. */
 function keepOldFormat(store: Store): void {
-  const path = join(store.folder, 'backups', `format-${formatOf(store.db)}.sqlite`)
-  const partial = `${path}.${process.pid}.partial`
-  mkdirSync(join(store.folder, 'backups'), { recursive: true })
-  try {
-    snapshot(store, partial)
-    renameSync(partial, path)
-  } finally {
-    rmSync(partial, { force: true })
-  }
+  const path = join(store.folder, formatCopy(formatOf(store.db)))
+  mkdirSync(dirname(path), { recursive: true })
+  writeWhole(store.folder, path, (partial) => snapshot(store, partial))
 }
 
-export function openStore(folder: string, migrations = MIGRATIONS): Store {
-  if (statSync(folder, { throwIfNoEntry: false })?.isFile())
-    throw new UserError('bad-workspace', `${folder} is a file. A workspace is a folder.`)
-  mkdirSync(folder, { recursive: true })
-  const db = new Database(join(folder, DATABASE), { timeout: BUSY_TIMEOUT_MS })
-  if (formatOf(db) > migrations.length) {
-    db.close()
+function prepare(store: Store, migrations: string[]): void {
+  const { db, folder } = store
+  if (formatOf(db) > migrations.length)
     throw new UserError('newer-workspace', `${folder} was written by a newer CausalStock. Update this one to open it.`)
-  }
+  // It lets the file shrink on a full disk, and can only be chosen at the start.
+  if (!formatOf(db)) db.pragma('auto_vacuum = INCREMENTAL')
   db.pragma('journal_mode = WAL')
   db.pragma('foreign_keys = ON')
   db.function(
@@ -50,16 +41,27 @@ export function openStore(folder: string, migrations = MIGRATIONS): Store {
     { deterministic: true },
     (blob: Buffer | null, index: number) => blob?.readFloatLE(4 * index) ?? null
   )
-  const store = { folder, db }
-  if (formatOf(db) < migrations.length) {
-    if (formatOf(db)) keepOldFormat(store)
-    transaction(store, () => {
-      // Read again under the lock: another process may have got here first.
-      for (const migration of migrations.slice(formatOf(db))) db.exec(migration)
-      db.pragma(`user_version = ${migrations.length}`)
-    })
+  if (formatOf(db) === migrations.length) return
+  if (formatOf(db)) keepOldFormat(store)
+  transaction(store, () => {
+    // Read again under the lock: another process may have got here first.
+    for (const migration of migrations.slice(formatOf(db))) db.exec(migration)
+    db.pragma(`user_version = ${migrations.length}`)
+  })
+}
+
+export function openStore(folder: string, migrations = MIGRATIONS): Store {
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile())
+    throw new UserError('bad-workspace', `${folder} is a file. A workspace is a folder.`)
+  mkdirSync(folder, { recursive: true })
+  const store = { folder, db: new Database(join(folder, DATABASE), { timeout: BUSY_TIMEOUT_MS }) }
+  try {
+    prepare(store, migrations)
+    return store
+  } catch (error) {
+    store.db.close()
+    throw error
   }
-  return store
 }
 
 /** All of the change or none of it. */

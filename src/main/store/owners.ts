@@ -2,43 +2,45 @@ import { randomUUID } from 'node:crypto'
 import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
-import type { Store } from './database'
+
+export const ownerFile = (workspace: string, name: string): string => join(workspace, 'owners', name)
 
 /**
- * A process that runs jobs holds a lock on a file of its own. The system lets go of that when the process ends, however
+ * A process that has work under way holds a lock on a file. The system lets go of that when the process ends, however
  * it ends; a process id would not do, since another program may be given it.
  */
-const lockPath = ({ folder }: Store, owner: string): string => join(folder, 'owners', owner)
-
-function lock(store: Store, owner: string): Database.Database {
-  mkdirSync(join(store.folder, 'owners'), { recursive: true })
-  const file = new Database(lockPath(store, owner), { timeout: 0 })
+export function lock(workspace: string, name: string, waitMs = 0): Disposable {
+  mkdirSync(join(workspace, 'owners'), { recursive: true })
+  const file = new Database(ownerFile(workspace, name), { timeout: waitMs })
   try {
-    return file.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+    file.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
   } catch (error) {
     file.close()
     throw error
   }
+  return {
+    [Symbol.dispose]() {
+      file.close()
+      rmSync(ownerFile(workspace, name), { force: true })
+    }
+  }
 }
 
 /** Returns the name under which this process owns jobs from now until it ends. */
-export function becomeOwner(store: Store): string {
+export function becomeOwner(workspace: string): string {
   const owner = randomUUID()
-  const held = lock(store, owner)
-  process.once('exit', () => {
-    held.close()
-    rmSync(lockPath(store, owner), { force: true })
-  })
+  const held = lock(workspace, owner)
+  process.once('exit', () => held[Symbol.dispose]())
   return owner
 }
 
-export function isAlive(store: Store, owner: string): boolean {
+/** The lock file of an owner that is gone is removed. */
+export function isAlive(workspace: string, owner: string): boolean {
   try {
-    lock(store, owner).close()
+    lock(workspace, owner)[Symbol.dispose]()
+    return false
   } catch (error) {
     if ((error as { code?: string }).code === 'SQLITE_BUSY') return true
     throw error
   }
-  rmSync(lockPath(store, owner), { force: true })
-  return false
 }

@@ -1,5 +1,5 @@
-import { closeSync, fsyncSync, ftruncateSync, openSync, readSync, renameSync, writeFileSync } from 'node:fs'
-import { mapValues, pick } from 'es-toolkit'
+import { appendFileSync, closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs'
+import { attempt, mapValues, pick } from 'es-toolkit'
 import type { Arrays } from '../training/program'
 import { toBlob } from './database'
 
@@ -11,7 +11,6 @@ export interface ArrayFile {
 
 type Header = Record<string, { data_offsets: [number, number] }> & { __metadata__?: Record<string, string> }
 
-/** The file appears whole or not at all. */
 export function writeArrays(path: string, { arrays, metadata }: ArrayFile): void {
   let offset = 0
   const entries = mapValues(arrays, ({ length, byteLength }) => ({
@@ -22,31 +21,26 @@ export function writeArrays(path: string, { arrays, metadata }: ArrayFile): void
   const header = Buffer.from(JSON.stringify({ __metadata__: metadata, ...entries }))
   const length = Buffer.alloc(8)
   length.writeBigUInt64LE(BigInt(header.length))
-
-  const file = openSync(`${path}.partial`, 'w')
-  try {
-    for (const bytes of [length, header, ...Object.values(arrays).map(toBlob)]) writeFileSync(file, bytes)
-    fsyncSync(file)
-  } catch (error) {
-    // On a full disk, this is the space that the user needs to go on.
-    ftruncateSync(file)
-    throw error
-  } finally {
-    closeSync(file)
-  }
-  renameSync(`${path}.partial`, path)
+  writeFileSync(path, Buffer.concat([length, header]))
+  for (const array of Object.values(arrays)) appendFileSync(path, toBlob(array))
 }
 
+/** Throws a SyntaxError unless the file is as long as its header says, however few of its arrays are asked for. */
 export function readArrays(path: string, only?: string[]): ArrayFile {
   const file = openSync(path, 'r')
+  function requireSize(bytes: number): void {
+    if (fstatSync(file).size < bytes) throw new SyntaxError(`${path} is cut short.`)
+  }
   function read(position: number, length: number): ArrayBuffer {
+    requireSize(position + length)
     const bytes = new Uint8Array(length)
-    if (readSync(file, bytes, { position }) < length) throw new Error(`${path} is cut short. Train the run again.`)
+    if (readSync(file, bytes, { position }) < length) throw new SyntaxError(`${path} is cut short.`)
     return bytes.buffer
   }
   try {
     const length = Number(new DataView(read(0, 8)).getBigUint64(0, true))
     const { __metadata__: metadata, ...entries } = JSON.parse(Buffer.from(read(8, length)).toString()) as Header
+    requireSize(8 + length + Math.max(0, ...Object.values(entries).map(({ data_offsets: [, end] }) => end)))
     const arrays = mapValues(
       only ? pick(entries, only) : entries,
       ({ data_offsets: [start, end] }) => new Float32Array(read(8 + length + start, end - start))
@@ -56,3 +50,5 @@ export function readArrays(path: string, only?: string[]): ArrayFile {
     closeSync(file)
   }
 }
+
+export const isWhole = (path: string): boolean => attempt(() => readArrays(path, []))[0] === null

@@ -4,7 +4,8 @@ import { createQueries } from '../services/queries'
 import type { Question } from '../services/query-process'
 import { openStore } from '../store/database'
 
-const queries = createQueries(openStore(process.argv[2]))
+const store = openStore(process.argv[2])
+const queries = createQueries(store)
 
 async function answer({ name, input }: Question): Promise<Reply<unknown>> {
   try {
@@ -18,4 +19,8 @@ process.on(
   'message',
   (question: Question) => void answer(question).then((reply) => process.send?.({ id: question.id, reply }))
 )
-process.on('disconnect', () => process.exit(0))
+process.on('disconnect', () => {
+  // The last to close the database writes its log back and removes it.
+  store.db.close()
+  process.exit(0)
+})

@@ -12,33 +12,44 @@ const [devices, about] = [useCall('engines.list', () => ({})), useCall('workspac
 const NAMES = { cpu: 'CPU', webgpu: 'WebGPU', tensorflow: 'TensorFlow' }
 const runsOf = computed(() => Map.groupBy(workspace.allRuns, ({ dataset }) => dataset))
 
-async function inChosenFolder(action: (folder: string) => unknown): Promise<void> {
-  const folder = (await call('files.choose', 'folder')).at(0)
-  if (folder) await action(folder)
-}
+const inChosenFolder = (action: (folder: string) => Promise<void>) =>
+  attempt(async () => {
+    const folder = (await call('files.choose', 'folder')).at(0)
+    if (folder) await action(folder)
+  })
 
 const backUp = () =>
-  attempt(() =>
-    inChosenFolder(async (folder) => {
-      const job = await call('workspace.backUp', { folder })
-      if (await workspace.succeeds(job)) message.success(`Backed up to ${job.subject}`)
-    })
-  )
+  inChosenFolder(async (folder) => {
+    const job = await call('workspace.backUp', { folder })
+    if (!(await workspace.succeeds(job))) return
+    // Further notes name runs that are not whole, and are announced as warnings.
+    const isWhole = workspace.jobs.find(({ id }) => id === job.id)?.notes.length === 1
+    if (isWhole) message.success(`Backed up to ${job.subject}`)
+  })
+const KEPT = "What is here now is kept in the workspace's backups folder."
 const restore = () =>
-  inChosenFolder((folder) =>
-    confirm(
-      'Restore',
-      'Restore this backup?',
-      `The app restarts with what is in ${folder}. What is here now is kept in the workspace's backups folder.`,
-      () => call('workspace.restore', { folder })
+  inChosenFolder(async (folder) => {
+    const damaged = await call('workspace.checkBackup', { folder })
+    const effect = `The app restarts with what is in ${folder}.`
+    confirm('Restore', 'Restore this backup?', [effect, KEPT, ...damaged].join(' '), () =>
+      call('workspace.restore', { folder })
     )
-  )
+  })
+const downgrade = (format: number) =>
+  attempt(async () => {
+    const damaged = await call('workspace.checkFormat', { format })
+    const effect = 'The workspace returns to how the older CausalStock left it, and this one closes.'
+    confirm('Go back', `Go back to format ${format}?`, [effect, KEPT, ...damaged].join(' '), () =>
+      call('workspace.downgrade', { format })
+    )
+  })
 const move = () =>
-  inChosenFolder((folder) =>
+  inChosenFolder(async (folder) => {
+    await call('workspace.checkMove', { folder })
     confirm('Move', 'Move the workspace?', `The app closes, moves it into ${folder}, and opens again.`, () =>
       call('workspace.move', { folder })
     )
-  )
+  })
 const remove = (dataset: string) =>
   confirm(
     'Delete',
@@ -83,6 +94,10 @@ const remove = (dataset: string) =>
         <NButton @click="backUp">Back up…</NButton>
         <NButton @click="restore">Restore…</NButton>
         <NButton @click="move">Move…</NButton>
+      </div>
+      <div v-for="format in about.value?.olderFormats" :key="format" class="row">
+        <NButton @click="downgrade(format)">Go back to format {{ format }}…</NButton>
+        <span class="faint">For an older CausalStock, from the copy made before this workspace was updated.</span>
       </div>
     </section>
     <section v-if="workspace.datasets.length" class="panel column" style="flex: none">

@@ -6,6 +6,9 @@ import { id } from '../values'
 import { call, done, nothing } from './call'
 
 const ofFolder = z.object({ folder: z.string() })
+/** A sentence for each run that is not whole. */
+const damagedRuns = z.array(z.string())
+const ofFormat = z.object({ format: z.int() })
 /** Null where the user closed the dialog. */
 const savedPath = z.string().nullable()
 
@@ -25,9 +28,16 @@ export const workspaceCalls = {
     savedPath
   ),
 
-  'workspace.about': call(z.object({}), z.object({ folder: z.string(), version: z.string() })),
+  'workspace.about': call(
+    z.object({}),
+    z.object({ folder: z.string(), version: z.string(), olderFormats: z.array(z.int()) })
+  ),
   'workspace.backUp': call(ofFolder, job),
+  'workspace.checkBackup': call(ofFolder, damagedRuns),
   'workspace.restore': call(ofFolder, done),
+  'workspace.checkFormat': call(ofFormat, damagedRuns),
+  'workspace.downgrade': call(ofFormat, done),
+  'workspace.checkMove': call(ofFolder, done),
   'workspace.move': call(ofFolder, done),
   'engines.list': call(z.object({}), z.array(device)),
 
