@@ -8,7 +8,7 @@ import { rounded, timed } from './timing.ts'
 
 const SEEDS = (process.env.BENCH_SEEDS ?? '1,2,3').split(',').map(Number)
 
-/** The time is all that a user waits for: start-up, every seed and decoy, the evidence, and printing the graph. */
+/** The time is all that a user waits for: start-up, every seed, the evidence, and printing the graph. */
 function discoverIn(sandbox: Sandbox, folder: string) {
   const name = folder.slice(sandbox.folder.length)
   sandbox.run('import', join(folder, 'prices.csv'), '--dataset', name)

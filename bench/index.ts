@@ -1,8 +1,9 @@
-// npm run bench [-- step discovery baselines scoring agreement portfolio commands window]
+// npm run bench [-- step discovery false-discovery baselines scoring agreement portfolio commands window]
 import { availableParallelism, cpus } from 'node:os'
 import { baselines } from './baselines.ts'
 import { commands } from './commands.ts'
 import { discovery } from './discovery.ts'
+import { falseDiscovery } from './false-discovery.ts'
 import { Sandbox } from './harness.ts'
 import { portfolio } from './portfolio.ts'
 import { agreement, scoring } from './scoring.ts'
@@ -12,6 +13,7 @@ import { window } from './window.ts'
 const SUITES: Record<string, (sandbox: Sandbox) => void | Promise<void>> = {
   step,
   discovery,
+  'false-discovery': falseDiscovery,
   baselines,
   scoring,
   agreement,

@@ -35,7 +35,7 @@ export function learnedLinks(edges: LearnedEdge[]): Links {
     colour: edge.strength < 0 ? COLOURS.red : COLOURS.blue,
     width: 0.8 + (2.4 * Math.abs(edge.strength)) / strongest,
     dashed: !edge.discovered,
-    tooltip: `${describeEdge(edge)}\nStrength ${fixed(edge.strength)}, probability ${percent(edge.probability, 0)}`
+    tooltip: `${describeEdge(edge)}\nStrength ${fixed(edge.strength)}, probability ${percent(edge.probability, 0)}${edge.required ? ', required by the prior' : ''}`
   }))
   return {
     links,

@@ -18,7 +18,7 @@ test('linear leads are found with their signs, and few false ones with them', ()
   const { averagePrecision, discovered, found, wrong } = recovery(graph, truth)
   expect(graph).toHaveLength(5 * 20 * 20)
   expect(averagePrecision).toBeGreaterThan(0.95)
-  expect(found / truth.length).toBeGreaterThan(0.75)
+  expect(found / truth.length).toBeGreaterThan(0.9)
   expect(wrong / discovered).toBeLessThan(0.15)
   const rows = new Map(graph.map((row) => [keyOf(row), row]))
   expect(truth.map((key) => Math.sign(rows.get(key).strength))).toEqual(edges.map(({ weight }) => Math.sign(weight)))
@@ -30,15 +30,17 @@ test('linear leads are found with their signs, and few false ones with them', ()
 })
 
 test('leads through the size of a move are found too', () => {
-  const { graph, truth } = discover('magnitude', { ...MARKETS.magnitude, stocks: 20 })
-  expect(recovery(graph, truth).averagePrecision).toBeGreaterThan(0.9)
+  const { graph, truth, edges } = discover('magnitude', { ...MARKETS.magnitude, stocks: 20 })
+  expect(recovery(graph, truth).averagePrecision).toBeGreaterThan(0.95)
+  const channels = new Map(graph.map((row) => [keyOf(row), row.channel]))
+  expect(truth.map((key) => channels.get(key))).toEqual(edges.map(({ source }) => (source % 2 ? 'size' : 'move')))
 })
 
 test('a market of pure noise has no edges, says why, and scores about 50%', () => {
   const { graph } = discover('none', MARKETS.none)
   expect(recovery(graph, []).discovered).toBe(0)
   expect(sandbox.attempt('graph', 'none').stderr).toMatch(
-    /No edge is discovered.*shifted apart in time.*weaker than about 0\.\d\d/
+    /No edge is discovered.*drawn by lot.*weaker than about 0\.\d\d/
   )
   const { test: scores, verdict } = sandbox.json('evaluate', 'none')
   expect(Math.abs(scores.accuracy - 0.5)).toBeLessThan(0.03)

@@ -36,20 +36,24 @@ test('evidence that runs high on decoys is shrunk until they look like chance, a
   expect(calibrateOn([chiSquared(10_000, 0.5)])(30)).toBe(30)
 })
 
-test('with equal weights the rates are those of Benjamini and Hochberg', () => {
-  // z² for p = 0.001, 0.01, 0.012 and 0.6.
-  const rates = falseDiscoveryRates(Float32Array.of(10.828, 6.635, 6.311, 0.275), { lagLogOdds: [0] }, noPrior(4))
-  expect([...rates]).toEqual([0.004, 0.016, 0.016, 1].map((rate) => expect.closeTo(rate, 4)))
+test('the rates are those of Benjamini and Hochberg, weighted by channel, with two thirds off the count', () => {
+  // z² for p = 0.001, 0.01, 0.012 and 0.6 by the move, and for 0.01 by the size of the last.
+  const move = { zSquared: Float32Array.of(10.828, 6.635, 6.311, 0.275) }
+  const size = { zSquared: Float32Array.of(0, 0, 0, 6.635) }
+  const rates = falseDiscoveryRates({ move, size }, 1, noPrior(4))
+  const third = (4 * 0.012) / 0.8 / (7 / 3)
+  const expected = [(4 * 0.001) / 0.8 / (1 / 3), third, third, (4 * 0.01) / 0.2 / (10 / 3)]
+  expect([...rates]).toEqual(expected.map((rate) => expect.closeTo(rate, 4)))
 })
 
 test('the share of edges at each lag, and their usual strength, are learned from the evidence', () => {
   const zSquared = chiSquared(8000).map((value, edge) => (edge < 200 ? (5 + random.normal()) ** 2 : value))
-  const { lagLogOdds, logBayesFactor } = fitPopulation(zSquared, 2)
-  expect(sigmoid(lagLogOdds[0])).toBeCloseTo(0.05, 2)
-  expect(sigmoid(lagLogOdds[1])).toBeLessThan(0.002)
+  const { groupLogOdds, logBayesFactor } = fitPopulation([zSquared.subarray(0, 4000), zSquared.subarray(4000)])
+  expect(sigmoid(groupLogOdds[0])).toBeCloseTo(0.05, 2)
+  expect(sigmoid(groupLogOdds[1])).toBeLessThan(0.002)
   expect(logBayesFactor(0.5)).toBeLessThan(-5)
   expect(
-    sum(Array.from(zSquared.subarray(0, 4000), (value) => sigmoid(lagLogOdds[0] + logBayesFactor(value))))
+    sum(Array.from(zSquared.subarray(0, 4000), (value) => sigmoid(groupLogOdds[0] + logBayesFactor(value))))
   ).toBeCloseTo(200, -1.5)
 })
 

@@ -20,6 +20,10 @@ export const edge = z.object({ source: z.string(), target: z.string(), lag: z.in
 export type Edge = z.infer<typeof edge>
 export const edgeKey = ({ source, target, lag }: Edge): string => JSON.stringify([source, target, lag])
 
+/** What a target answers to: the source's move, or the size of that move whichever way it went. */
+export const CHANNELS = ['move', 'size'] as const
+export type Channel = (typeof CHANNELS)[number]
+
 export const trend = z.enum(['appeared', 'held', 'faded'])
 export type Trend = z.infer<typeof trend>
 
@@ -29,6 +33,9 @@ const learnedEdge = edge.extend({
   strength: z.number(),
   score: z.number(),
   discovered: z.boolean(),
+  /** By the prior, whatever the data say. */
+  required: z.boolean(),
+  channel: z.enum(CHANNELS).nullable(),
   stability: z.number().nullable(),
   falseRate: z.number().nullable(),
   modelProbability: z.number(),
@@ -39,6 +46,9 @@ const learnedEdge = edge.extend({
 })
 export type LearnedEdge = z.infer<typeof learnedEdge>
 
+/** The edges that make up the graph. The rest are candidates. */
+export const isInGraph = ({ discovered, required }: LearnedEdge): boolean => discovered || required
+
 export const graphOverview = z.object({
   stocks: z.array(stock),
   lags: z.int(),
@@ -47,6 +57,8 @@ export const graphOverview = z.object({
   discoveredEdges: z.int(),
   /** What was found, or why nothing was. */
   verdict: z.string(),
+  /** The run is from an earlier version, and nothing is discovered until its edges are weighed again. */
+  awaitsWeighing: z.boolean(),
   /** The best by score, every discovered one among them. */
   edges: z.array(learnedEdge),
   /** For a simulated market: how many edges it has, and how many of them were discovered. */

@@ -39,7 +39,7 @@ export const trainRequest = z.object({
 export type TrainRequest = z.infer<typeof trainRequest>
 
 /** The same data, days and settings as `from`, starting from its weights. */
-export const retrainRequest = z.object({ from: name, run: name, prior: name })
+export const retrainRequest = z.object({ from: name, run: name, prior: name, engine: engineChoice.default('auto') })
 export type RetrainRequest = z.infer<typeof retrainRequest>
 
 export const runEdit = z.object({ run: name, name: name.optional(), note: z.string().max(10_000).optional() })

@@ -77,7 +77,7 @@ export const settings = z.strictObject({
   calibration: z.enum(['none', 'slope', 'cautious']),
   /** Models trained from different seeds, whose forecasts and graphs are averaged. */
   seeds: count.max(100),
-  /** Models trained on sources shifted in time, to show what chance alone finds. */
+  /** Copies of the market with each day's sign drawn by lot, weighed to show what chance alone finds. */
   decoys: count.max(100)
 })
 export type Settings = z.infer<typeof settings>

@@ -17,8 +17,8 @@ function sortedTested(all: Float32Array[]): Float32Array {
 export const chanceOf = (zSquared: number): number => Math.min(1, 1 - errorFunction(Math.sqrt(zSquared / 2)))
 
 /**
- * The model shaped each source's signal on the same days that the evidence is taken from, so z² runs higher than χ² even
- * where there is no edge. The decoys show by how much. Returns a function that shrinks z² until theirs look like χ².
+ * A target's parents are chosen on the days that then test them, so z² may run higher than χ² even where there is no
+ * edge. The decoys show by how much. Returns a function that shrinks z² until theirs look like χ².
  */
 export function calibrateOn(decoys: Float32Array[]): (zSquared: number) => number {
   const sorted = sortedTested(decoys)

@@ -1,11 +1,15 @@
 import { MAX_FALSE_RATE } from '@contract/graphs'
+import { Random } from '../market/random'
+import type { GraphPrior } from '../model/graph-prior'
+import { windowsOf } from '../training/batches'
 import type { Problem } from '../training/problem'
 import type { Engine } from '../training/program'
 import { calibrateOn } from './calibration'
-import { fitPopulation, priorLogOdds, sigmoid } from './edge-odds'
-import { createWeigher, type Evidence } from './evidence'
+import { edgeOdds, sigmoid } from './edge-odds'
+import { readMarket, recalibrated, signalsOf, weigh, type Evidence, type Reading } from './evidence'
 import { falseDiscoveryRates } from './false-discovery'
-import type { Reading } from './readings'
+import type { Moves } from './own-moves'
+import { createRegressor } from './regression'
 import { rollingWindows } from './windows'
 
 /** What the evidence says of every edge. Matrices are [lag, source, target] unless marked. */
@@ -16,11 +20,12 @@ export type Discovery = {
   score: Float32Array
   /** The data's share of `score`: a log Bayes factor. */
   support: Float32Array
+  /** 1 where the target answers to the size of the source's move, and 0 where to the move. The next three are of that channel. */
+  bySize: Float32Array
   /** The evidence in standard errors, calibrated on the decoys. */
   z: Float32Array
   effect: Float32Array
   standardError: Float32Array
-  stability: Float32Array
   falseRate: Float32Array
   /** The edges that could be discovered overall or in some window, as places in the matrices above. */
   tracked: Float32Array
@@ -30,69 +35,93 @@ export type Discovery = {
   windowFalseRate: Float32Array
 }
 
-/** Weighs every edge on the training days, and on each rolling window. docs/graph.md explains the steps. */
-export async function discover(
-  engine: Engine,
-  problem: Problem,
-  seeds: Reading[],
-  decoys: Reading[]
-): Promise<Discovery> {
-  const {
-    model: { settings, sizes },
-    spans
-  } = problem
-  const weigherFor = (days: number) =>
-    createWeigher(engine, problem.priorOn(spans.train.end - 1), sizes.stocks, settings.lags, days)
+/** The days before the test period, which discovery never sees. */
+function movesOf({ examples, spans }: Problem): Moves {
+  const days = spans.valid.end
+  const cut = (matrix: Float32Array) => windowsOf(matrix, { ...examples, width: 1 }, [0], days)
+  return { stocks: examples.stocks, days, values: cut(examples.moves.values), present: cut(examples.moves.present) }
+}
 
-  const weigher = await weigherFor(spans.train.end - spans.train.start)
-  const evidence = await weigher.weighAll(seeds, spans.train)
+/** Each day's sign is drawn by lot. Crises and all that stocks share on a day stay, and no lead can. */
+function decoyOf(moves: Moves, random: Random): Moves {
+  const signs = Float32Array.from({ length: moves.days }, () => 2 * random.below(2) - 1)
+  return { ...moves, values: moves.values.map((move, cell) => move * signs[cell % moves.days]) }
+}
+
+async function weighTrainingDays(engine: Engine, problem: Problem, moves: Moves, prior: GraphPrior) {
+  const { lags, decoys } = problem.model.settings
+  const { train } = problem.spans
+  await using regressor = await createRegressor(engine, moves, prior, lags, train.end - train.start)
+  const signals = signalsOf(moves, train)
+  const read = (targets: Moves) => readMarket(regressor, targets, signals, problem.whitening, train)
+
   const byChance: Float32Array[] = []
-  for (const decoy of decoys) byChance.push((await weigher.weigh(decoy, spans.train)).zSquared)
-  await weigher.dispose()
-
-  const calibrated = calibrateOn(byChance)
-  const zSquared = evidence.zSquared.map(calibrated)
-  const population = fitPopulation(zSquared, settings.lags)
-  const prior = problem.priorOn(problem.examples.days)
-  const logOdds = priorLogOdds(population, prior, settings.sparsity)
-  const support = zSquared.map((value, edge) => (evidence.standardError[edge] ? population.logBayesFactor(value) : 0))
-  const score = support.map((value, edge) => value + logOdds[edge])
-  const probability = score.map(sigmoid)
-  const falseRate = falseDiscoveryRates(zSquared, population, prior)
-
-  const windows = rollingWindows(spans)
-  const windowWeigher = await weigherFor(windows[0].end - windows[0].start)
-  const inWindows: (Pick<Evidence, 'effect' | 'standardError'> & { falseRate: Float32Array })[] = []
-  for (const window of windows) {
-    const { effect, standardError, zSquared } = await windowWeigher.weighAll(seeds, window)
-    // Each window is one more chance to be fooled.
-    const rates = falseDiscoveryRates(zSquared.map(calibrated), population, prior).map((rate) =>
-      Math.min(1, rate * windows.length)
-    )
-    inWindows.push({ effect, standardError, falseRate: rates })
+  for (let decoy = 0; decoy < decoys; decoy++) {
+    const { move, size } = await weigh(regressor, await read(decoyOf(moves, Random.seeded(0, decoy))), train)
+    byChance.push(move.zSquared, size.zSquared)
   }
-  await windowWeigher.dispose()
-  const allRates = [falseRate, ...inWindows.map((window) => window.falseRate)]
+  const calibrate = calibrateOn(byChance)
+  const reading = await read(moves)
+  return { reading, calibrate, evidence: recalibrated(await weigh(regressor, reading, train), calibrate) }
+}
+
+async function weighWindows(engine: Engine, problem: Problem, moves: Moves, prior: GraphPrior, reading: Reading) {
+  const windows = rollingWindows(problem.spans)
+  const days = windows[0].end - windows[0].start
+  await using regressor = await createRegressor(engine, moves, prior, problem.model.settings.lags, days)
+  const weighed: Evidence[] = []
+  for (const window of windows) weighed.push(await weigh(regressor, reading, window))
+  return weighed
+}
+
+/** Weighs every edge on the training days, and on each rolling window. docs/graph.md explains the steps. */
+export async function discover(engine: Engine, problem: Problem): Promise<Discovery> {
+  const { lags, sparsity } = problem.model.settings
+  const moves = movesOf(problem)
+  const trainingPrior = problem.priorOn(problem.spans.train.end - 1)
+  const prior = problem.priorOn(problem.examples.days)
+
+  const { reading, calibrate, evidence } = await weighTrainingDays(engine, problem, moves, trainingPrior)
+  const falseRate = falseDiscoveryRates(evidence, lags, prior)
+  const { score, support, bySize } = edgeOdds(evidence, lags, prior, sparsity)
+
+  const inWindows = await weighWindows(engine, problem, moves, trainingPrior, reading)
+  // Each window is one more chance to be fooled, and all of them together get half of the error that the training days do.
+  const windowRates = inWindows.map((each) =>
+    falseDiscoveryRates(recalibrated(each, calibrate), lags, prior).map((rate) =>
+      Math.min(1, 2 * inWindows.length * rate)
+    )
+  )
   const tracked = falseRate
     .keys()
-    .filter((edge) => allRates.some((rates) => rates[edge] <= MAX_FALSE_RATE))
+    .filter((edge) => falseRate[edge] <= MAX_FALSE_RATE || windowRates.some((rates) => rates[edge] <= MAX_FALSE_RATE))
     .toArray()
-  const overWindows = (figure: keyof (typeof inWindows)[number]) =>
-    Float32Array.from(tracked.flatMap((edge) => inWindows.map((window) => window[figure][edge])))
+  // An edge that lasted for only a window or two shows its channel there.
+  for (const edge of tracked) {
+    const peak = (channel: keyof Evidence) => Math.max(...inWindows.map((each) => each[channel].zSquared[edge]))
+    if (falseRate[edge] > MAX_FALSE_RATE) bySize[edge] = Number(peak('size') > peak('move'))
+  }
 
+  const slopesOf = ({ move, size }: Evidence, edge: number) => (bySize[edge] ? size : move)
+  const overall = (figure: 'effect' | 'standardError' | 'zSquared') =>
+    bySize.map((_, edge) => slopesOf(evidence, edge)[figure][edge])
+  const overWindows = (figureOf: (window: number, edge: number) => number) =>
+    Float32Array.from(tracked.flatMap((edge) => inWindows.map((_, window) => figureOf(window, edge))))
+  const probability = score.map(sigmoid)
+  const effect = overall('effect')
   return {
     probability,
-    strength: probability.map((value, edge) => value * evidence.effect[edge]),
+    strength: probability.map((value, edge) => value * effect[edge]),
     score,
     support,
-    z: zSquared.map(Math.sqrt),
-    effect: evidence.effect,
-    standardError: evidence.standardError,
-    stability: evidence.stability,
+    bySize,
+    z: overall('zSquared').map(Math.sqrt),
+    effect,
+    standardError: overall('standardError'),
     falseRate,
     tracked: Float32Array.from(tracked),
-    windowEffect: overWindows('effect'),
-    windowError: overWindows('standardError'),
-    windowFalseRate: overWindows('falseRate')
+    windowEffect: overWindows((window, edge) => slopesOf(inWindows[window], edge).effect[edge]),
+    windowError: overWindows((window, edge) => slopesOf(inWindows[window], edge).standardError[edge]),
+    windowFalseRate: overWindows((window, edge) => windowRates[window][edge])
   }
 }

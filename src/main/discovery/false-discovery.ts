@@ -1,32 +1,42 @@
-import { sum } from 'es-toolkit'
+import { range, sum } from 'es-toolkit'
+import { CHANNELS, type Channel } from '@contract/graphs'
 import type { GraphPrior } from '../model/graph-prior'
 import { chanceOf } from './calibration'
-import { sigmoid, type EdgePopulation } from './edge-odds'
 
 const NOMINALLY_SIGNIFICANT = 3.84
+/** Shares of the tolerated error. They are fixed: weights that were fitted to the evidence would reward its luck. */
+const CHANNEL_SHARES: Record<Channel, number> = { move: 0.8, size: 0.2 }
+/**
+ * Taken off the count of discoveries. Where there is no edge at all, the plain procedure still shows one in a tenth of
+ * markets at 10%. This makes that a thirtieth, and costs a market with many edges next to nothing.
+ */
+const DOUBT = 2 / 3
+const lagWeight = (lag: number): number => 1 / lag
 
 /**
- * For each edge, the lowest false discovery rate at which it is discovered, by the procedure of Benjamini and Hochberg
- * with the share of edges at its lag as its weight. Beliefs have no say: one may have been formed by looking at these very
- * days, and would then turn their noise into a discovery.
+ * For each edge, the lowest false discovery rate at which it is discovered, by the weighted procedure of Benjamini and
+ * Hochberg. Beliefs have no say: one may have been formed by looking at these very days, and would then turn their noise
+ * into a discovery.
  */
 export function falseDiscoveryRates(
-  zSquared: Float32Array,
-  { lagLogOdds }: EdgePopulation,
+  evidence: Record<Channel, { zSquared: Float32Array }>,
+  lags: number,
   { free, required }: GraphPrior
 ): Float32Array {
-  const perLag = zSquared.length / lagLogOdds.length
-  const weights = lagLogOdds.map(sigmoid)
-  const totalWeight = perLag * sum(weights)
-  const candidates: { edge: number; byChance: number }[] = []
-  zSquared.forEach((value, edge) => {
-    if (value < NOMINALLY_SIGNIFICANT || !(free[edge] || required[edge])) return
-    // How many of all the edges would do as well by chance.
-    candidates.push({ edge, byChance: (chanceOf(value) * totalWeight) / weights[Math.floor(edge / perLag)] })
-  })
-  const rates = new Float32Array(zSquared.length).fill(1)
-  candidates
-    .sort((a, b) => a.byChance - b.byChance)
-    .reduceRight((lowest, { edge, byChance }, rank) => (rates[edge] = Math.min(lowest, byChance / (rank + 1))), 1)
+  const perLag = free.length / lags
+  const totalWeight = perLag * sum(range(1, lags + 1).map(lagWeight))
+  // By edge: how many of all the edges would do as well by chance.
+  const byChance = new Map<number, number>()
+  for (const channel of CHANNELS) {
+    evidence[channel].zSquared.forEach((value, edge) => {
+      if (value < NOMINALLY_SIGNIFICANT || !(free[edge] || required[edge])) return
+      const share = (CHANNEL_SHARES[channel] * lagWeight(Math.floor(edge / perLag) + 1)) / totalWeight
+      byChance.set(edge, Math.min(byChance.get(edge) ?? Infinity, chanceOf(value) / share))
+    })
+  }
+  const rates = new Float32Array(free.length).fill(1)
+  ;[...byChance]
+    .sort(([, a], [, b]) => a - b)
+    .reduceRight((lowest, [edge, count], rank) => (rates[edge] = Math.min(lowest, count / (rank + 1 - DOUBT))), 1)
   return rates
 }

@@ -1,18 +1,21 @@
 import { quickselect } from 'simple-statistics'
 import type { Stock } from '@contract/datasets'
-import { CERTAIN, edgeKey, type Edge, type LearnedEdge } from '@contract/graphs'
+import { CERTAIN, CHANNELS, edgeKey, type Edge, type LearnedEdge } from '@contract/graphs'
 import { edgeFinder } from '../model/graph-prior'
-import type { Discovery } from './discover'
-import type { RunResults } from './run-results'
+import type { RunResults, WeighedEdges } from './run-results'
 import { trendOf, WINDOWS } from './windows'
 
 const logOddsOf = (probability: number): number =>
   Math.max(-CERTAIN, Math.min(CERTAIN, Math.log(probability / (1 - probability))))
 
+export const awaitsWeighing = ({ falseRate, bySize }: RunResults): boolean => Boolean(falseRate && !bySize)
+
 /** A run's edges at one false discovery rate. An edge's index is its place in a [lag, source, target] matrix. */
 export class LearnedGraph {
   /** Undefined for a model that does not fit returns: its own σ and σ·Ĝ then stand in, and nothing is discovered. */
-  readonly discovery?: Discovery
+  readonly discovery?: WeighedEdges
+  /** Whether its figures come from the test of an earlier version. Nothing is discovered until they are weighed again. */
+  readonly awaitsWeighing: boolean
   readonly probability: Float32Array
   readonly strength: Float32Array
   readonly score: Float32Array
@@ -27,10 +30,11 @@ export class LearnedGraph {
     readonly fdr: number,
     truth?: Edge[]
   ) {
-    this.discovery = results.falseRate ? results : undefined
-    this.probability = this.discovery?.probability ?? results.modelProbability
-    this.strength = this.discovery?.strength ?? results.modelStrength
-    this.score = this.discovery?.score ?? results.modelProbability.map(logOddsOf)
+    this.discovery = results.bySize && results
+    this.awaitsWeighing = awaitsWeighing(results)
+    this.probability = results.probability ?? results.modelProbability
+    this.strength = results.strength ?? results.modelStrength
+    this.score = results.score ?? results.modelProbability.map(logOddsOf)
     this.indicesOf = edgeFinder(
       stocks.map(({ ticker }) => ticker),
       lags
@@ -73,6 +77,8 @@ export class LearnedGraph {
       strength: this.strength[index],
       score: this.score[index],
       discovered: this.isDiscovered(index),
+      required: this.score[index] > CERTAIN / 2,
+      channel: this.discovery ? CHANNELS[this.discovery.bySize[index]] : null,
       stability: this.discovery?.stability[index] ?? null,
       falseRate: this.discovery?.falseRate[index] ?? null,
       modelProbability: this.results.modelProbability[index],

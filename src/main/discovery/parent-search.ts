@@ -86,7 +86,11 @@ function pruneParents(
 }
 
 /** Stepwise regression. Gives every candidate's slope and its variance, given the target's other parents. */
-export function searchParents(regression: Regression): { slope: Float64Array; variance: Float64Array } {
+export function searchParents(regression: Regression): {
+  slope: Float64Array
+  variance: Float64Array
+  chosen: number[]
+} {
   const fits = pruneParents(regression, addParents(regression))
   const remainder = new Remainder(regression)
   for (const { parent } of fits) remainder.project(parent)
@@ -96,5 +100,5 @@ export function searchParents(regression: Regression): { slope: Float64Array; va
   )
   const variance = remainder.unique.map((unique, each) => regression.noise[each] / Math.max(unique, MIN_UNIQUE))
   for (const fit of fits) [slope[fit.parent], variance[fit.parent]] = [fit.slope, fit.variance]
-  return { slope, variance }
+  return { slope, variance, chosen: fits.map(({ parent }) => parent) }
 }

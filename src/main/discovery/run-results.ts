@@ -1,39 +1,43 @@
-import { sumBy } from 'es-toolkit'
-import type { Ensemble } from '../forecasting/ensemble'
-import { problemFor, type MemberPlan } from '../training/members'
+import { meanBy } from 'es-toolkit'
+import type { Ensemble, MemberGraph } from '../forecasting/ensemble'
 import type { Problem } from '../training/problem'
-import type { Arrays, Engine } from '../training/program'
+import type { Engine } from '../training/program'
 import { discover, type Discovery } from './discover'
-import { alignedWith, readMembers } from './readings'
 
-/** A model that does not fit returns, such as the paper's, offers no evidence to weigh. */
+/** `stability` is the share of seeds whose own σ is above a half. */
+export type WeighedEdges = Discovery & { stability: Float32Array }
+
+/**
+ * A model that does not fit returns, such as the paper's, has no weighed edges. A run of format 4 or earlier has all
+ * but `bySize`, from a test that took chance for edges on real markets.
+ */
 export type RunResults = {
   /** [day, stock] for every day and the one after the last: the probability of a rise, or NaN with no recent price. */
   rise: Float32Array
   /** [lag, source, target]: the seeds' means of σ and of σ·Ĝ, in the graph that the next forecast uses. */
   modelProbability: Float32Array
   modelStrength: Float32Array
-} & (Discovery | { falseRate?: undefined })
+} & (WeighedEdges | (Partial<Omit<WeighedEdges, 'bySize'>> & { bySize?: undefined }))
 
-export async function resultsOf(
-  engine: Engine,
-  problem: Problem,
-  ensemble: Ensemble,
-  members: { plan: MemberPlan; weights: () => Arrays }[]
-): Promise<RunResults> {
-  const { days } = problem.examples
-  const graphs = await ensemble.graphs(problem.priorOn(days))
-  const mean = (part: 'probability' | 'edges') =>
-    graphs[0][part].map((_, edge) => sumBy(graphs, (graph) => graph[part][edge]) / graphs.length)
-  const rise = await ensemble.forecast(problem, { start: 0, end: days + 1 })
-  const results = { rise, modelProbability: mean('probability'), modelStrength: mean('edges') }
-  if (!problem.model.settings.fitReturns) return results
+const meanOver = (graphs: MemberGraph[], figureOf: (graph: MemberGraph, edge: number) => number): Float32Array =>
+  graphs[0].probability.map((_, edge) => meanBy(graphs, (graph) => figureOf(graph, edge)))
 
-  const readings = await readMembers(
-    engine,
-    members.map(({ plan, weights }) => ({ problem: problemFor(plan, problem), weights }))
-  )
-  const withRole = (role: MemberPlan['role']) => readings.filter((_, member) => members[member].plan.role === role)
-  const aligned = withRole('seed').map((reading) => alignedWith(readings[0], reading, problem.spans.train))
-  return { ...results, ...(await discover(engine, problem, aligned, withRole('decoy'))) }
+const latestGraphs = (problem: Problem, ensemble: Ensemble) => ensemble.graphs(problem.priorOn(problem.examples.days))
+
+export async function weighEdges(engine: Engine, problem: Problem, ensemble: Ensemble): Promise<WeighedEdges> {
+  const graphs = await latestGraphs(problem, ensemble)
+  return {
+    ...(await discover(engine, problem)),
+    stability: meanOver(graphs, ({ probability }, edge) => Number(probability[edge] > 0.5))
+  }
+}
+
+export async function resultsOf(engine: Engine, problem: Problem, ensemble: Ensemble): Promise<RunResults> {
+  const graphs = await latestGraphs(problem, ensemble)
+  const results = {
+    rise: await ensemble.forecast(problem, { start: 0, end: problem.examples.days + 1 }),
+    modelProbability: meanOver(graphs, ({ probability }, edge) => probability[edge]),
+    modelStrength: meanOver(graphs, ({ edges }, edge) => edges[edge])
+  }
+  return problem.model.settings.fitReturns ? { ...results, ...(await weighEdges(engine, problem, ensemble)) } : results
 }

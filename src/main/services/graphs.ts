@@ -4,7 +4,7 @@ import type { Comparison, Edge, EdgeEvidence, GraphHistory, GraphOverview, Graph
 import { backtestRequest, performance } from '@contract/results'
 import type { DateRange } from '@contract/values'
 import { compareEdges, judgeBeliefs } from '../discovery/comparison'
-import { LearnedGraph } from '../discovery/learned-graph'
+import { awaitsWeighing, LearnedGraph } from '../discovery/learned-graph'
 import { responseCurve } from '../discovery/response'
 import { verdictOnGraph } from '../discovery/verdict'
 import { rollingWindows } from '../discovery/windows'
@@ -12,6 +12,7 @@ import { rangeOf } from '../market/days'
 import { spansOf } from '../market/split'
 import type { Store } from '../store/database'
 import { trueEdges } from '../store/datasets'
+import { RunFiles } from '../store/run-files'
 import { listStocks } from '../store/stocks'
 import { scorePeriod } from './evaluations'
 import { marketData, publicPart, requireDataset } from './market-data'
@@ -31,7 +32,9 @@ export function openGraph(store: Store, { run: name, fdr }: GraphRequest) {
     listStocks(store, requireDataset(store, run.dataset)).map((stock) => [stock.ticker, publicPart(stock)])
   )
   const stocks = outline.stocks.map((stock) => latest.get(stock.ticker) ?? stock)
-  const graph = new LearnedGraph(stocks, run.settings.lags, results, fdr, truth)
+  // Weighing is the one thing that changes a run's results, so what was read before it may be out of date.
+  const current = awaitsWeighing(results) ? new RunFiles(store, run.id).readResults() : results
+  const graph = new LearnedGraph(stocks, run.settings.lags, current, fdr, truth)
   return { run, truth, graph, days: outline.days, spans: spansOf(outline.days, run.split) }
 }
 
@@ -46,6 +49,7 @@ export function graphOverview(store: Store, request: GraphRequest): GraphOvervie
     possibleEdges: graph.score.length,
     discoveredEdges: discovered.length,
     verdict: verdictOnGraph(graph, spans.train.end - spans.train.start),
+    awaitsWeighing: graph.awaitsWeighing,
     edges,
     truth: truth ? { edges: truth.length, found: discovered.filter(({ real }) => real).length } : null
   }
@@ -80,6 +84,27 @@ export function graphHistory(store: Store, request: GraphRequest): GraphHistory 
   }
 }
 
+type OpenGraph = ReturnType<typeof openGraph>
+
+/** What two runs have to share for their figures to be set against each other. */
+const GROUNDS: Record<string, (opened: OpenGraph) => unknown> = {
+  data: ({ run }) => [run.datasetId, run.dataVersion],
+  stocks: ({ graph }) => graph.stocks.map(({ ticker }) => ticker),
+  days: ({ run }) => run.split.valid
+}
+
+function caveatOn(before: OpenGraph, after: OpenGraph): string | null {
+  const different = Object.keys(GROUNDS).filter((ground) => !isEqual(GROUNDS[ground](before), GROUNDS[ground](after)))
+  const caveats = [before, after]
+    .filter(({ graph }) => graph.awaitsWeighing)
+    .map(({ run }) => `The edges of "${run.name}" have to be weighed again before any counts as discovered.`)
+  if (different.length)
+    caveats.unshift(
+      `The two runs were scored on different ${different.join(' and ')}, so their figures are not like for like.`
+    )
+  return caveats.join(' ') || null
+}
+
 export function compareRuns(store: Store, { run, other, fdr }: GraphRequest & { other: string }): Comparison {
   const [before, after] = [other, run].map((name) => {
     const opened = openGraph(store, { run: name, fdr })
@@ -95,13 +120,10 @@ export function compareRuns(store: Store, { run, other, fdr }: GraphRequest & { 
       }
     }
   })
-  const seenBy = ({ datasetId, dataVersion, split }: typeof before.run) => [datasetId, dataVersion, split.valid]
   return {
     before: before.side,
     after: after.side,
-    caveat: isEqual(seenBy(before.run), seenBy(after.run))
-      ? null
-      : 'The two runs were scored on different data or days, so their figures are not like for like.',
+    caveat: caveatOn(before, after),
     edges: compareEdges(before.graph, after.graph),
     beliefs: judgeBeliefs(priorOf(store, after.run), after.graph)
   }

@@ -9,6 +9,7 @@ import { fromIsoDate } from '../market/days'
 import { closeOf } from '../market/sessions'
 import { PRESETS } from '../model/presets'
 import { transaction, type Store } from '../store/database'
+import { readJob } from '../store/jobs'
 import { readNews } from '../store/news'
 import { RunFiles } from '../store/run-files'
 import {
@@ -16,13 +17,13 @@ import {
   deleteRunRow,
   findRun,
   insertRun,
+  listMembers,
   listRuns,
   updateRun,
   type NewRun,
   type StoredRun
 } from '../store/runs'
 import { latestRevision } from '../store/scores'
-import { planMembers } from '../training/members'
 import { WARM_START } from '../training/walk-forward'
 import { marketData, requireDataset, splitOf } from './market-data'
 import { requirePrior } from './priors'
@@ -144,6 +145,13 @@ function discard(store: Store, runId: number): void {
   new RunFiles(store, runId).removeAll()
 }
 
+/** A run whose models are all trained outlives a failure in what follows, and can be resumed. */
+function abandon(store: Store, runId: number): void {
+  const jobId = listRuns(store).find(({ id }) => id === runId)?.jobId
+  const isTrained = listMembers(store, runId).every(({ bestEpoch }) => bestEpoch !== null)
+  if (!(isTrained && jobId && readJob(store, jobId).status === 'failed')) discard(store, runId)
+}
+
 function submitTraining(
   workspace: Workspace,
   runId: number,
@@ -176,10 +184,10 @@ export function editRun(store: Store, { run, name = run, note }: RunEdit): void 
 function startRun(workspace: Workspace, run: NewRun): Job {
   return transaction(workspace, () => {
     requireFreeName(workspace, run.name)
-    const id = insertRun(workspace, run, planMembers(run.settings))
+    const id = insertRun(workspace, run)
     // An id comes round again when an older database is put back.
     new RunFiles(workspace, id).removeAll()
-    return submitTraining(workspace, id, run.name, () => discard(workspace, id))
+    return submitTraining(workspace, id, run.name, () => abandon(workspace, id))
   })
 }
 
@@ -187,11 +195,11 @@ export const startTraining = (workspace: Workspace, request: TrainRequest): Job 
   startRun(workspace, planRun(workspace, request))
 
 /** The same data, days and settings as the first run, with another prior. */
-export function startRetraining(workspace: Workspace, { from, run: name, prior }: RetrainRequest): Job {
+export function startRetraining(workspace: Workspace, { from, run: name, prior, engine }: RetrainRequest): Job {
   const parent = requireTrainedRun(workspace, from)
   const priorVersionId = requirePrior(workspace, { dataset: parent.dataset, prior }).id
   const settings = { ...parent.settings, ...WARM_START }
-  return startRun(workspace, { ...parent, engine: 'auto', name, priorVersionId, parentId: parent.id, settings })
+  return startRun(workspace, { ...parent, engine, name, priorVersionId, parentId: parent.id, settings })
 }
 
 /** On the engine that it began on, unless another is named. */

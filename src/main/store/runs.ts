@@ -1,6 +1,5 @@
 import type { Epoch, Run, Split } from '@contract/runs'
 import type { Settings } from '@contract/settings'
-import type { MemberPlan } from '../training/members'
 import { now, type Store } from './database'
 
 /** A run with the keys of all that it saw. */
@@ -85,7 +84,7 @@ export function findRun({ db }: Store, name: string): StoredRun | undefined {
   return row && toRun(row)
 }
 
-export function insertRun({ db }: Store, run: NewRun, members: MemberPlan[]): number {
+export function insertRun({ db }: Store, run: NewRun): number {
   const insert = db.prepare(`
     INSERT INTO runs (name, created_at, dataset_id, data_version, scorer_id, score_revision, prior_version_id,
       parent_id, preset, settings, seed, engine, split, warnings, stocks, walk)
@@ -101,8 +100,8 @@ export function insertRun({ db }: Store, run: NewRun, members: MemberPlan[]): nu
     warnings: JSON.stringify(run.warnings)
   }
   const id = Number(insert.run(row).lastInsertRowid)
-  const insertMember = db.prepare('INSERT INTO members (run_id, member, plan) VALUES (?, ?, ?)')
-  members.forEach((plan, member) => insertMember.run(id, member, JSON.stringify(plan)))
+  const insertMember = db.prepare(`INSERT INTO members (run_id, member, plan) VALUES (?, ?, '{"role":"seed"}')`)
+  for (let member = 0; member < run.settings.seeds; member++) insertMember.run(id, member)
   return id
 }
 
@@ -146,16 +145,15 @@ export function deleteRunRow({ db }: Store, runId: number): void {
 
 export interface Member {
   member: number
-  plan: MemberPlan
   /** Null until the member has finished. */
   bestEpoch: number | null
 }
 
 export function listMembers({ db }: Store, runId: number): Member[] {
-  const query = db.prepare<[number], Omit<Member, 'plan'> & { plan: string }>(
-    'SELECT member, plan, best_epoch AS bestEpoch FROM members WHERE run_id = ? ORDER BY member'
+  const query = db.prepare<[number], Member>(
+    "SELECT member, best_epoch AS bestEpoch FROM members WHERE run_id = ? AND plan ->> 'role' = 'seed' ORDER BY member"
   )
-  return query.all(runId).map((row) => ({ ...row, plan: JSON.parse(row.plan) as MemberPlan }))
+  return query.all(runId)
 }
 
 export function finishMember({ db }: Store, runId: number, member: number, bestEpoch: number): void {

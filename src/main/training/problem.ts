@@ -12,7 +12,7 @@ import { createModel, type Model } from '../model/model'
 import { trainingLayout, type Layout } from './batches'
 import { buildExamples, rowsIn, type Examples, type Observations } from './examples'
 import type { Arrays, Shapes } from './program'
-import { fitWhitening } from './whitening'
+import { fitWhitening, type Whitening } from './whitening'
 
 export const REFERENCE_DAYS = 512
 
@@ -26,6 +26,7 @@ export interface Problem {
   priorOn: (day: number) => GraphPrior
   /** [target]: where given, only the edges into the targets marked 1 are trained. */
   movableTargets?: Float32Array
+  whitening: Whitening
   /** Read by the model beside its parameters, and never trained. */
   fixed: { values: Arrays; shapes: Shapes }
 }
@@ -66,14 +67,15 @@ export function defineProblem(
   const priorOn = (day: number) => priorAt(toIsoDate(market.days[day] ?? nextSession(market)))
 
   const training = (matrix: Float32Array) => rowsIn(matrix, examples, spans.train)
-  const { factorCount, ...whitening } = settings.fitReturns
+  const whitening = settings.fitReturns
     ? fitWhitening(training(moves.values), training(moves.present))
     : { factorCount: 1, ownPrecision: new Float32Array(stocks), factors: new Float32Array(stocks) }
   const edges = [settings.lags, stocks, stocks]
   const fixed = {
     values: {
       ...priorOn(spans.train.end - 1),
-      ...whitening,
+      ownPrecision: whitening.ownPrecision,
+      factors: whitening.factors,
       referencePrices: referencePrices(examples, spans.train)
     },
     shapes: {
@@ -82,9 +84,9 @@ export function defineProblem(
       required: edges,
       ownAllowed: [settings.lags, stocks, 1, 1],
       ownPrecision: [stocks, 1],
-      factors: [stocks, factorCount],
+      factors: [stocks, whitening.factorCount],
       referencePrices: [REFERENCE_DAYS, prices.width]
     }
   }
-  return { model, examples, spans, layout: trainingLayout(settings, spans.train), fixed, priorOn }
+  return { model, examples, spans, layout: trainingLayout(settings, spans.train), whitening, fixed, priorOn }
 }

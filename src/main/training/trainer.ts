@@ -58,22 +58,15 @@ export interface Observer {
 
 function finite(loss: number, epoch: number): number {
   if (Number.isFinite(loss)) return loss
-  throw new UserError(
-    'diverged',
-    `The loss became ${loss} in epoch ${epoch}, so nothing was kept. Lower the learning rates.`
-  )
+  throw new UserError('diverged', `The loss became ${loss} in epoch ${epoch}. Lower the learning rates.`)
 }
 
-/**
- * Trains one member from a checkpoint until its validation loss stops improving, and returns its best epoch's weights;
- * or, given `fixedEpochs`, for just that long, and returns the last.
- */
+/** Trains one member from a checkpoint until its validation loss stops improving, and returns its best epoch's weights. */
 export async function trainMember(
   problem: Problem,
   { stepper, forecaster }: { stepper: Executable; forecaster: Forecaster },
   start: Checkpoint,
-  observer: Observer,
-  fixedEpochs?: number
+  observer: Observer
 ): Promise<{ weights: Arrays; epoch: number }> {
   const { spans, layout, model, fixed } = problem
   const { settings, parameters } = model
@@ -103,13 +96,13 @@ export async function trainMember(
     return misfit / cases
   }
 
-  while (epoch < (fixedEpochs ?? settings.epochs) && epoch - (best?.epoch ?? epoch) < settings.patience) {
+  while (epoch < settings.epochs && epoch - (best?.epoch ?? epoch) < settings.patience) {
     const trainLoss = await trainEpoch()
     const weights = await stepper.read(names)
     const { loss, accuracy, expectedEdges } = await forecaster.assess(weights, spans.valid)
     finite(loss, ++epoch)
     // While the prior is still ramping in, the graph is not yet the model's: a later epoch always replaces it.
-    if (fixedEpochs || !best || best.epoch < settings.priorRampEpochs || loss < best.loss)
+    if (!best || best.epoch < settings.priorRampEpochs || loss < best.loss)
       [best, bestWeights] = [{ epoch, loss }, weights]
 
     await observer.onEpoch({ epoch, trainLoss, validLoss: loss, validAccuracy: accuracy, expectedEdges }, async () => ({

@@ -25,7 +25,7 @@ const overTime = computed(() => {
 const facts = computed(() => {
   if (!evidence.value) return []
   const {
-    edge: { strength, probability, stability, falseRate },
+    edge: { strength, probability, channel, stability, falseRate },
     overall
   } = evidence.value
   const always = [
@@ -36,6 +36,7 @@ const facts = computed(() => {
   const margin = 1.96 * overall.standardError
   return [
     ...always,
+    { label: 'Answers to', text: channel === 'size' ? 'the size of the move' : 'the move', hint: HINTS.channel },
     {
       label: 'Effect, 95%',
       text: between([overall.effect - margin, overall.effect + margin]),
@@ -66,6 +67,7 @@ const facts = computed(() => {
       <NTag size="small" :type="value.edge.discovered ? 'info' : 'default'">{{
         value.edge.discovered ? 'Discovered' : 'Not discovered'
       }}</NTag>
+      <NTag v-if="value.edge.required" size="small">Required by the prior</NTag>
       <NTag v-if="value.edge.trend" size="small">{{ value.edge.trend }}</NTag>
       <NTag v-if="value.edge.real !== null" size="small" type="warning"
         >{{ value.edge.real ? 'True' : 'False' }} in the simulation</NTag

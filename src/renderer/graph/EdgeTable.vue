@@ -11,8 +11,8 @@ defineEmits<{ edge: [edge: Edge] }>()
 const whole = (share: number) => percent(share, 0)
 const scoreText = (score: number) =>
   Math.abs(score) < CERTAIN / 2 ? fixed(score, 1) : score > 0 ? 'required' : 'forbidden'
-const statusOf = ({ discovered, real }: LearnedEdge) =>
-  `${discovered ? 'discovered' : 'candidate'}${simulated ? (real ? ', true' : ', false') : ''}`
+const statusOf = ({ discovered, required, real }: LearnedEdge) =>
+  `${discovered ? 'discovered' : required ? 'required' : 'candidate'}${simulated ? (real ? ', true' : ', false') : ''}`
 const COLUMNS: Column<LearnedEdge>[] = [
   ...EDGE_COLUMNS,
   figure('Strength', ({ strength }) => strength, fixed, { hint: HINTS.strength }),

@@ -3,7 +3,7 @@ import type { ECElementEvent } from 'echarts/core'
 import { computed } from 'vue'
 import { learnedLinks, networkChart } from '@charts/network'
 import type { Stock } from '@contract/datasets'
-import type { Edge, LearnedEdge } from '@contract/graphs'
+import { isInGraph, type Edge, type LearnedEdge } from '@contract/graphs'
 import ChartView from '../shared/ChartView.vue'
 
 const CANDIDATES = 50
@@ -12,8 +12,8 @@ const { stocks, edges, focus } = defineProps<{ stocks: Stock[]; edges: LearnedEd
 const emit = defineEmits<{ edge: [edge: Edge]; stock: [ticker: string | null] }>()
 // All the candidates at once would be a blur.
 const drawn = computed(() => [
-  ...edges.filter(({ discovered }) => discovered),
-  ...edges.filter(({ discovered }) => !discovered).slice(0, CANDIDATES)
+  ...edges.filter(isInGraph),
+  ...edges.filter((edge) => !isInGraph(edge)).slice(0, CANDIDATES)
 ])
 const chart = computed(() => networkChart(stocks, learnedLinks(drawn.value), { zoom: true, focus: focus ?? '' }))
 

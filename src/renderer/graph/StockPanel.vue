@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui'
 import { computed } from 'vue'
-import { edgeKey, type Edge, type GraphOverview } from '@contract/graphs'
+import { edgeKey, isInGraph, type Edge, type GraphOverview } from '@contract/graphs'
 import { describeEdge, fixed } from '@contract/wording'
 
 const SHOWN = 14
@@ -15,7 +15,7 @@ defineEmits<{ edge: [edge: Edge] }>()
 
 const stock = computed(() => graph.stocks.find((each) => each.ticker === ticker))
 const lists = computed(() => {
-  const edges = graph.edges.filter(({ discovered }) => discovered || withCandidates)
+  const edges = graph.edges.filter((edge) => isInGraph(edge) || withCandidates)
   if (!ticker) return [{ title: 'Best supported', edges: edges.slice(0, SHOWN) }]
   return [
     { title: 'Its leaders', edges: edges.filter(({ target }) => target === ticker) },
@@ -36,6 +36,7 @@ const lists = computed(() => {
       <NButton text :type="edge.discovered ? 'primary' : 'default'" @click="$emit('edge', edge)">{{
         describeEdge(edge)
       }}</NButton>
+      <span v-if="edge.required" class="faint">required</span>
       <span class="grow" />
       <span class="faint" title="Strength">{{ fixed(edge.strength) }}</span>
     </div>

@@ -8,6 +8,7 @@ export const HINTS = {
   strength:
     "The follower's move, in its standard deviations, per standard deviation of the leader's; times the probability. G·Ĝ in the paper.",
   probability: 'That the edge exists, given the training days and your prior.',
+  channel: "Whether the follower answers to the leader's move, or to its size whichever way it went.",
   stability: 'The share of seeds that count the edge on their own.',
   score: 'The log odds of the edge. It ranks edges whose probabilities all round to 100%.'
 }

@@ -1,9 +1,8 @@
 import { meanBy } from 'es-toolkit'
 import { Random } from '../../market/random'
 import { RunFiles } from '../../store/run-files'
-import { finishMember, listMembers, saveEpoch, type Member, type StoredRun } from '../../store/runs'
+import { finishMember, listMembers, saveEpoch, type StoredRun } from '../../store/runs'
 import { createForecaster } from '../../training/forecaster'
-import { problemFor } from '../../training/members'
 import type { Problem } from '../../training/problem'
 import type { Engine } from '../../training/program'
 import { stepProgram } from '../../training/programs'
@@ -24,14 +23,11 @@ function checkpointPacer(): (save: () => Promise<void>) => Promise<void> {
   }
 }
 
-/** Every `count`th seed from `index`, with its decoys. */
+/** Every `count`th seed from `index`. */
 export interface Share {
   index: number
   count: number
 }
-
-const inShare = ({ member, plan }: Member, { index, count }: Share): boolean =>
-  (plan.role === 'decoy' ? plan.twin : member) % count === index
 
 /** Trains the share's unfinished members, each from its checkpoint if it has one, and as many at once as the engine likes. */
 export async function trainMembers(
@@ -44,10 +40,11 @@ export async function trainMembers(
 ): Promise<void> {
   const [{ store }, { epochs }] = [context, run.settings]
   const [files, members, secondsLeft] = [new RunFiles(store, run.id), listMembers(store, run.id), stopwatch()]
-  const own = members.filter((member) => inShare(member, share))
+  const own = members.filter(({ member }) => member % share.count === share.index)
   const epochsDone = members.map(({ bestEpoch }) => (bestEpoch === null ? 0 : epochs))
+  const waiting = own.filter(({ bestEpoch }) => bestEpoch === null)
 
-  async function lane(waiting: Member[]): Promise<void> {
+  async function lane(): Promise<void> {
     if (!waiting.length) return
     const tools = {
       stepper: await engine.compile(stepProgram(problem)),
@@ -55,7 +52,7 @@ export async function trainMembers(
     }
     const whenDue = checkpointPacer()
     for (let next; (next = waiting.shift());) {
-      const { member, plan } = next
+      const { member } = next
       const inherited = () =>
         run.parentId === null ? undefined : new RunFiles(store, run.parentId).readWeights(member)
       const start =
@@ -65,30 +62,25 @@ export async function trainMembers(
           onStep?.(milliseconds)
           epochsDone[member] = done
           const fraction = meanBy(own, (each) => epochsDone[each.member]) / epochs
-          const stage = `Training ${plan.role === 'decoy' ? 'a decoy, ' : ''}model ${member + 1} of ${members.length}, epoch ${Math.ceil(done)}`
+          const stage = `Training model ${member + 1} of ${members.length}, epoch ${Math.ceil(done)}`
           context.report({ stage, fraction, secondsLeft: secondsLeft(fraction) })
         },
         async onEpoch(epoch, checkpoint) {
-          if (plan.role === 'seed') saveEpoch(store, run.id, { member, ...epoch })
+          saveEpoch(store, run.id, { member, ...epoch })
           await whenDue(async () => files.saveCheckpoint(member, await checkpoint()))
         }
       }
-      const fixedEpochs = plan.role === 'decoy' ? (members[plan.twin].bestEpoch ?? undefined) : undefined
-      const best = await trainMember(problemFor(plan, problem), tools, start, observer, fixedEpochs)
+      const best = await trainMember(problem, tools, start, observer)
       files.saveWeights(member, best.weights)
       finishMember(store, run.id, member, best.epoch)
-      ;[next.bestEpoch, epochsDone[member]] = [best.epoch, epochs]
+      epochsDone[member] = epochs
       files.removeCheckpoint(member)
     }
     await Promise.all([tools.stepper.dispose(), tools.forecaster.dispose()])
   }
 
-  // A decoy trains for as long as its twin did, so the seeds go first.
-  for (const role of ['seed', 'decoy']) {
-    const waiting = own.filter(({ plan, bestEpoch }) => plan.role === role && bestEpoch === null)
-    const lanes = Array.from({ length: Math.min(engine.together ?? 1, waiting.length) }, () => lane(waiting))
-    // No lane may still be writing when another's failure sends the run to another engine.
-    await Promise.allSettled(lanes.map((each) => each.catch(() => waiting.splice(0))))
-    await Promise.all(lanes)
-  }
+  const lanes = Array.from({ length: Math.min(engine.together ?? 1, waiting.length) }, () => lane())
+  // No lane may still be writing when another's failure sends the run to another engine.
+  await Promise.allSettled(lanes.map((each) => each.catch(() => waiting.splice(0))))
+  await Promise.all(lanes)
 }

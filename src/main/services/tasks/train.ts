@@ -1,17 +1,18 @@
 import { availableParallelism, totalmem } from 'node:os'
-import { attempt } from 'es-toolkit'
+import { attempt, range } from 'es-toolkit'
 import { median } from 'simple-statistics'
-import { UserError } from '@contract/errors'
+import { toFailure, UserError } from '@contract/errors'
 import type { EngineName } from '@contract/runs'
-import { resultsOf } from '../../discovery/run-results'
+import { resultsOf, weighEdges } from '../../discovery/run-results'
 import { cpuEngine, cpuEngineWith } from '../../engine/cpu'
 import { scoreForecasts, verdictOn } from '../../evaluation/scores'
 import { calibratedEnsemble } from '../../forecasting/calibration'
+import { Ensemble, fitOf } from '../../forecasting/ensemble'
 import { outsideBand } from '../../market/benchmarks'
 import { graphPrior } from '../../model/graph-prior'
 import type { Store } from '../../store/database'
 import { RunFiles } from '../../store/run-files'
-import { listMembers, markTrained, setEngine, type StoredRun } from '../../store/runs'
+import { markTrained, setEngine, type StoredRun } from '../../store/runs'
 import { defineProblem, type Problem } from '../../training/problem'
 import { EngineFailure, type Engine } from '../../training/program'
 import { limitToEdit } from '../../training/retraining'
@@ -58,6 +59,9 @@ export function withFallback(first: Engine, onFallback: (note: string) => void) 
   }
 }
 
+const weightsOf = (store: Store, { id, settings }: StoredRun) =>
+  range(settings.seeds).map((member) => new RunFiles(store, id).readWeights(member))
+
 const cpuFor = ({ count }: Share): Engine => cpuEngineWith(Math.floor(availableParallelism() / count))
 
 /** A helper's part of `train`. */
@@ -87,18 +91,19 @@ export async function train(input: { run: string; engine?: EngineName }, context
   )
 
   context.report({ stage: 'Forecasting, and weighing the evidence for each edge', fraction: 1 })
-  const files = new RunFiles(store, run.id)
-  const trained = listMembers(store, run.id).map(({ member, plan }) => ({
-    plan,
-    weights: () => files.readWeights(member)
-  }))
-  const seeds = trained.filter(({ plan }) => plan.role === 'seed').map(({ weights }) => weights())
-  await using ensemble = await calibratedEnsemble(cpuEngine, problem, seeds)
-  const results = await resultsOf(cpuEngine, problem, ensemble, trained)
-  const rise = await onEngine((chosen) =>
-    walkForward(chosen, run, inputs, { fit: ensemble.fit, rise: results.rise }, context)
-  )
-  files.saveResults({ ...results, rise })
+  const rise = await conclude().catch((error: unknown) => {
+    const { code, message } = toFailure(error)
+    throw new UserError(code, `${message} The trained models are kept: resume "${run.name}" to go on from them.`)
+  })
+  async function conclude(): Promise<Float32Array> {
+    await using ensemble = await calibratedEnsemble(cpuEngine, problem, weightsOf(store, run))
+    const results = await resultsOf(cpuEngine, problem, ensemble)
+    const rise = await onEngine((chosen) =>
+      walkForward(chosen, run, inputs, { fit: ensemble.fit, rise: results.rise }, context)
+    )
+    new RunFiles(store, run.id).saveResults({ ...results, rise })
+    return rise
+  }
 
   const band = requireDataset(store, run.dataset, run.dataVersion).benchmark ? outsideBand : undefined
   const [, tested] = attempt(() => scoreForecasts(inputs.observations.market, rise, run.split.test, band))
@@ -112,4 +117,17 @@ export async function train(input: { run: string; engine?: EngineName }, context
     )
     return []
   })
+}
+
+export async function weigh(input: { run: string }, context: TaskContext): Promise<void> {
+  const { store } = context
+  context.report({ stage: 'Weighing the evidence for each edge', fraction: 0 })
+  const run = requireRun(store, input.run)
+  const files = new RunFiles(store, run.id)
+  const { observations, prior } = inputsOf(store, run)
+  const problem = defineProblem(observations, prior, run.split, run.settings)
+  await using ensemble = new Ensemble(cpuEngine, problem.model, fitOf(problem, weightsOf(store, run)))
+  const edges = await weighEdges(cpuEngine, problem, ensemble)
+  files.saveResults({ ...files.readResults(), ...edges })
+  context.commit(() => [`The edges of "${run.name}" are weighed again.`])
 }
