@@ -40,7 +40,12 @@ function dotChart(points: Point[], figure: Figure, axis: string): Option {
     legend: {},
     tooltip: { valueFormatter: write },
     xAxis: { type: 'value', name: axis, scale: true, axisLabel: { formatter: write } },
-    yAxis: { type: 'category', inverse: true, data: points.map(({ label }) => label), axisLabel: { interval: 0 } },
+    yAxis: {
+      type: 'category',
+      inverse: true,
+      data: points.map(({ label }) => label),
+      axisLabel: { interval: 0, hideOverlap: false }
+    },
     series: [
       { type: 'line', name: '95% interval', data: bars, color: COLOURS.sky, symbol: 'none', lineStyle: { width: 3 } },
       dots('Ours', COLOURS.blue, 'circle', ({ value }) => value),

@@ -23,7 +23,11 @@ export function reasonsChart(reasons: Reason[]): Option {
   return {
     legend: {},
     tooltip: { trigger: 'axis', valueFormatter: (value) => points(Number(value) / 100) },
-    xAxis: { type: 'category', data: bars.map(([source]) => source), axisLabel: { interval: 0, fontSize: 11 } },
+    xAxis: {
+      type: 'category',
+      data: bars.map(([source]) => source),
+      axisLabel: { interval: 0, hideOverlap: false, rotate: 25, fontSize: 11 }
+    },
     yAxis: { type: 'value', name: 'Points', nameGap: 36, splitNumber: 3 },
     series: [series('Prices', 'price', COLOURS.blue), series('News', 'news', COLOURS.green)]
   }

@@ -1,11 +1,13 @@
 import { spawn } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { expect, test } from '@playwright/test'
 import { CLI, readCsv, Sandbox } from '../../bench/harness.ts'
 import { MARKETS, plantMarket, writeScoredNews } from '../../bench/planted-market.ts'
 import { launch } from './app.ts'
 
 test.describe.configure({ mode: 'serial' })
+
+const RULES = '--strategy low-turnover --top 2 --swaps 2 --cost-bps 35 --slippage-bps 0.5 --index S004'.split(' ')
 
 let sandbox, dates, window, page
 const field = (label) => page.getByLabel(label, { exact: true })
@@ -97,20 +99,19 @@ test('the report holds the portfolio and the graph on screen, wherever it is sav
   await expect(button('Save report')).toBeDisabled()
   await field('Cost').fill('35')
 
-  const rules = '--strategy low-turnover --top 2 --swaps 2 --cost-bps 35 --slippage-bps 0.5 --index S004'.split(' ')
-  await expect(traded).toContainText(apvOf(...rules))
+  await expect(traded).toContainText(apvOf(...RULES))
   await tab('Months')
-  await expect(rows('Monthly returns')).toHaveCount(sandbox.json('backtest', 'run', ...rules).months.length)
+  await expect(rows('Monthly returns')).toHaveCount(sandbox.json('backtest', 'run', ...RULES).months.length)
   await tab('Holdings and trades')
   await rows('Holdings').nth(1).click()
-  const positions = sandbox.table('backtest', 'run', ...rules, '--table', 'positions')
+  const positions = sandbox.table('backtest', 'run', ...RULES, '--table', 'positions')
   await expect(rows(`Trades on ${dates[351]}`)).toContainText(
     positions.filter(({ date }) => date === dates[351]).map(({ ticker }) => ticker)
   )
 
-  sandbox.run('report', 'run', ...rules, '--fdr', '0.01', '--out', sandbox.path('expected.html'))
+  sandbox.run('report', 'run', ...RULES, '--fdr', '0.01', '--out', sandbox.path('expected.html'))
   const expected = readFileSync(sandbox.path('expected.html'), 'utf8')
-  expect(expected).toContain(`value ${apvOf(...rules)}`)
+  expect(expected).toContain(`value ${apvOf(...RULES)}`)
   for (const [screen, choose] of [
     ['Portfolio', () => button('Save report').click()],
     ['Training', () => button('Save report').click()],
@@ -119,6 +120,24 @@ test('the report holds the portfolio and the graph on screen, wherever it is sav
     await open(screen)
     expect(readFileSync(await saved(`${screen}.html`, choose), 'utf8')).toBe(expected)
   }
+})
+
+test('a table that is saved just as a control changes holds the new answer', async () => {
+  await window.open('Portfolio')
+  await window.tab('Months')
+  await expect(window.rows('Monthly returns').first()).toBeVisible()
+  const file = await saved('months.csv', () =>
+    field('Cost').evaluate((input) => {
+      input.value = '200'
+      input.dispatchEvent(new Event('input'))
+      // After the page has taken in the text, and before any answer can arrive.
+      return Promise.resolve().then(() => document.querySelector('[aria-label="Save Monthly returns as CSV"]').click())
+    })
+  )
+  const { months } = sandbox.json('backtest', 'run', ...RULES, '--cost-bps', '200')
+  expect(readCsv(file).map((row) => Number(row['Portfolio, %']))).toEqual(
+    months.map(({ portfolio }) => expect.closeTo(100 * portfolio, 1))
+  )
 })
 
 test('a chart is saved as it is shown, as PNG and as SVG', async () => {
@@ -203,6 +222,35 @@ test('the list, its spread and export, the reasons and What if all follow the ch
   await expect(rows('Changed forecasts')).toHaveCount(0)
 })
 
+test('no ticker or figure is cut off in the smallest window', async () => {
+  const cutOff = () =>
+    page
+      .locator('.n-data-table:visible')
+      .evaluateAll((tables) =>
+        tables.flatMap((table) =>
+          [...table.querySelectorAll('td .clipped')]
+            .filter(
+              (cell) =>
+                cell.scrollWidth > cell.clientWidth ||
+                cell.getBoundingClientRect().right > table.getBoundingClientRect().right
+            )
+            .map((cell) => cell.textContent)
+        )
+      )
+  for (const [screen, tab, table] of [
+    ['Evaluation', 'By month', 'Scores by month'],
+    ['Portfolio', 'Months', 'Monthly returns'],
+    ['Portfolio', 'Holdings and trades', 'Holdings'],
+    ['Forecast', 'Why', 'Reasons'],
+    ['Forecast', 'Journal', 'Journal']
+  ]) {
+    await window.open(screen)
+    await window.tab(tab)
+    await expect(window.rows(table).first()).toBeVisible()
+    await expect.poll(cutOff).toEqual([])
+  }
+})
+
 test('the journal opens after the last run is deleted', async () => {
   await window.open('Training')
   await window.button('Delete').dblclick()
@@ -231,4 +279,20 @@ test('a job that dies while another screen is open is announced once, until it i
   await window.open('Training')
   await expect(window.button('Resume')).toBeVisible()
   await expect(notices).toHaveCount(0)
+})
+
+test('the failure and the warnings of jobs that nobody is watching stay on screen', async () => {
+  writeFileSync(sandbox.path('ACME.csv'), 'date,close\n2024-03-04,1\n2024-03-05,1.01\n')
+  writeFileSync(sandbox.path('empty.csv'), 'nothing,useful\n')
+  for (const name of ['ACME.csv', 'empty.csv']) {
+    await window.willChoose([sandbox.path(name)])
+    await page.evaluate(async () => {
+      const { value: paths } = await globalThis.causalstock.call('files.choose', 'files')
+      await globalThis.causalstock.call('datasets.import', { dataset: 'other', paths })
+    })
+  }
+  await expect(page.getByRole('region', { name: 'Notices' }).getByRole('alert')).toContainText([
+    /has finished.*ACME from ACME\.csv/,
+    /Importing “other” failed.*empty\.csv/
+  ])
 })

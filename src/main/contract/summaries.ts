@@ -83,10 +83,6 @@ export function describeExplanation({ ticker, date, probability, base, reasons }
   ]
 }
 
-/** When a change shows, counted from the day asked for. */
-export const describeDelay = (lag: number, date = 'Next day'): string =>
-  lag === 1 ? date : `${counted(lag - 1, 'day')} later`
-
 /** Only a run's last word on a day counts, and only if it came before that day's close. */
 export function describeJournal(entries: JournalEntry[]): string {
   const scored = entries.filter(({ count, superseded, inTime }) => count && inTime && !superseded)

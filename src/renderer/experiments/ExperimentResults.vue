@@ -82,10 +82,12 @@ const DIFFERENCES: Column<Difference>[] = [
 
 <template>
   <section class="panel column grow">
-    <h2>{{ results.title || results.name }}</h2>
-    <p class="faint" :title="results.sources.flatMap(({ stocks }) => stocks ?? []).join(', ')">
-      On {{ describeSources(results.sources) }}.
-    </p>
+    <div>
+      <h2>{{ results.title || results.name }}</h2>
+      <p class="faint" :title="results.sources.flatMap(({ stocks }) => stocks ?? []).join(', ')">
+        On {{ describeSources(results.sources) }}.
+      </p>
+    </div>
     <div class="row">
       <TabBar v-model="tab" class="grow" :tabs="tabs" />
       <NSelect

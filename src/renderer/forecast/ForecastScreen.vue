@@ -61,17 +61,19 @@ const rows = computed(() => {
 const ticker = computed(() => (rows.value.find((row) => row.ticker === picked.value) ?? rows.value.at(0))?.ticker)
 
 const hint = 'Of single seeds on graphs drawn at random, 90% forecast between these two.'
-const COLUMNS: Column<(typeof rows.value)[number]>[] = [
+type Row = (typeof rows.value)[number]
+const COMPANY: Column<Row> = { title: 'Company', value: ({ company }) => company }
+const columns = computed((): Column<Row>[] => [
   { title: 'Rank', value: ({ rank }) => rank, width: 58 },
   { title: 'Ticker', value: ({ ticker }) => ticker, width: 80 },
-  { title: 'Company', value: ({ company }) => company },
+  ...(rows.value.some(({ company }) => company) ? [COMPANY] : []),
   figure('Rises', ({ probability }) => probability, percent, {
     hint: 'The chance of a higher close: f_i in eq. 10, calibrated on the validation days',
     width: 70
   }),
   figure('Low', ({ low }) => low, percent, { hint, width: 64 }),
   figure('High', ({ high }) => high, percent, { hint, width: 70 })
-]
+])
 </script>
 
 <template>
@@ -96,13 +98,13 @@ const COLUMNS: Column<(typeof rows.value)[number]>[] = [
     </p>
   </section>
   <div class="split">
-    <div class="panel column" style="width: 43%">
+    <div v-show="tab !== 'Journal'" class="panel column" style="width: max(43%, 470px)">
       <p v-if="!asked" class="faint">Correct the date, or clear it for the next trading day.</p>
       <AnswerView :answer="forecasts">
         <DataTable
           label="Forecasts"
           :rows="rows"
-          :columns="COLUMNS"
+          :columns="columns"
           :chosen="(row) => row.ticker === ticker"
           @pick="picked = $event.ticker"
         />

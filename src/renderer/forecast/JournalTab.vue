@@ -23,14 +23,14 @@ function statusOf({ superseded, skipped, inTime, count }: JournalEntry): string 
 
 const COLUMNS: Column<JournalEntry>[] = [
   { title: 'For', value: ({ date }) => date, width: 96 },
-  { title: 'Run', value: ({ run }) => run },
+  { title: 'Run', value: ({ run }) => run, width: 160 },
   {
     title: 'Status',
     value: statusOf,
-    width: 84,
+    width: 96,
     hint: "Made late: after that day's close. Replaced: by a forecast from newer data. No prices: that day's, or the day before's, have not been imported."
   },
-  { title: 'Top three', value: ({ top }) => top, width: 150 },
+  { title: 'Top three', value: ({ top }) => top },
   figure('Right', ({ accuracy }) => accuracy, percent, { width: 60 }),
   figure(
     'Top',

@@ -5,8 +5,7 @@ import { SCORE_NAMES } from '@contract/datasets'
 import type { WhatIf } from '@contract/forecasts'
 import type { Run } from '@contract/runs'
 import type { Trial } from '@contract/scoring'
-import { describeDelay } from '@contract/summaries'
-import { fixed, percent, points } from '@contract/wording'
+import { counted, fixed, percent, points } from '@contract/wording'
 import { useScorerForm } from '../news/scorer-form'
 import AnswerView from '../shared/AnswerView.vue'
 import { figure, type Column } from '../shared/columns'
@@ -45,12 +44,17 @@ function score(): void {
     : undefined
 }
 
+function describeDay(lag: number): string {
+  if (lag === 1) return date ?? 'Next day'
+  return date ? `${counted(lag - 1, 'day')} later` : `In ${lag} days`
+}
+
 const COLUMNS: Column<WhatIf[number]>[] = [
   { title: 'Follower', value: (row) => row.ticker },
   {
     title: 'When',
     value: ({ lag }) => lag,
-    text: ({ lag }) => describeDelay(lag, date),
+    text: ({ lag }) => describeDay(lag),
     hint: 'The day on which its forecast changes most. The days before that are taken as unknown.'
   },
   figure('Before', ({ before }) => before, percent),

@@ -53,7 +53,7 @@ const numbers = computed(() => [
   </label>
   <NSelect
     aria-label="Compare with"
-    placeholder="Against every stock"
+    placeholder="Against all stocks"
     :value="portfolio.form.index ?? null"
     :options="indices"
     :consistent-menu-width="false"

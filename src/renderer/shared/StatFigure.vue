@@ -6,7 +6,12 @@ defineProps<{ label: string; value: string; detail?: string; hint?: string }>()
   <div class="stat" role="group" :aria-label="label" :title="hint">
     <h3>{{ label }}</h3>
     <p class="value">{{ value }}</p>
-    <p class="faint">{{ detail }}</p>
+    <p class="faint">
+      <template v-for="(word, at) in detail?.split(' ')" :key="at"
+        ><span class="word">{{ word }}</span
+        >{{ ' ' }}</template
+      >
+    </p>
   </div>
 </template>
 
@@ -15,6 +20,10 @@ defineProps<{ label: string; value: string; detail?: string; hint?: string }>()
   flex: 1;
   min-width: 0;
   align-self: flex-start;
+}
+/* A date does not break at its hyphens. */
+.word {
+  white-space: nowrap;
 }
 .value {
   font-size: 20px;

@@ -20,7 +20,7 @@ const COLUMNS: Column<Run>[] = [
   <div class="split">
     <div class="column" style="width: 300px; flex: none">
       <TrainingForm :dataset="dataset" />
-      <div v-if="workspace.runs.length" class="panel column grow">
+      <div v-if="workspace.runs.length" class="panel column grow" style="min-height: 110px">
         <DataTable
           label="Runs"
           :rows="workspace.runs"
