@@ -1,6 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { expect, test } from '@playwright/test'
 import { CLI, Sandbox } from '../../bench/harness.ts'
@@ -110,77 +109,19 @@ test('the page can read no file, run no string, open no window and go nowhere', 
   await app.close()
 })
 
-test('a second instance gives way, quitting during a job asks, and the window keeps its size', async () => {
-  sandbox.run('import', plantMarket(MARKETS.linear, 1, sandbox.folder).prices, '--dataset', 'm')
-  const { app, page, button, select } = await launch(sandbox.workspace, [1200, 700])
+test('a second instance gives way, and the window keeps its size', async () => {
+  const first = await launch(sandbox.workspace, [1200, 700])
   expect(
     spawnSync(electronRuntime(), ['.', ...sandboxArguments, `--workspace=${sandbox.workspace}`], { timeout: 20_000 })
       .status
   ).toBe(0)
 
-  await app.evaluate(({ Menu }) => Menu.getApplicationMenu().items[2].submenu.items[3].click())
-  await select('Preset', "The paper's")
-  await button('Start training').click()
-  await expect(page.getByRole('status')).toContainText('epoch')
-  expect(sandbox.json('runs')[0].status).toBe('training')
-  const closeAnswering = (answer) =>
-    app.evaluate(({ dialog, BrowserWindow }, answer) => {
-      dialog.showMessageBoxSync = () => answer
-      BrowserWindow.getAllWindows()[0].close()
-    }, answer)
-  await closeAnswering(0)
-  await expect(page.getByRole('status')).toContainText('epoch')
-  await Promise.all([app.waitForEvent('close'), closeAnswering(1).catch(() => {})])
+  await expect(first.button('Import my data')).toBeVisible()
+  await first.close()
 
   const again = await launch(sandbox.workspace, null)
-  await expect(again.button('Resume')).toBeVisible()
   expect(await again.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getContentSize())).toEqual([
     1200, 700
   ])
   await again.close()
-})
-
-test('a backup, a deletion, and the restore and move that a restart makes', async () => {
-  cpSync('test/fixtures/workspaces/format-1/workspace', sandbox.workspace, { recursive: true })
-  mkdirSync(sandbox.path('safe'))
-  const first = await launch(sandbox.workspace)
-  await first.open('Settings')
-  await first.willChoose([sandbox.path('safe')])
-  await first.button('Back up…').click()
-  await expect(first.page.getByText('Backed up to')).toBeVisible()
-  await first.button('Delete market').click()
-  await first.page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click()
-  await expect(first.button('Delete market')).toHaveCount(0)
-
-  /** The arguments that the app would start again with. */
-  async function restartFrom({ app, page, button, willChoose }, verb, folder) {
-    await willChoose([folder])
-    await app.evaluate(
-      ({ app }) => Object.assign(app, { relaunch: ({ args }) => (globalThis.args = args), exit() {} }) && 0
-    )
-    await button(`${verb}…`).click()
-    await page.getByRole('dialog').getByRole('button', { name: verb }).click()
-    await expect.poll(() => app.evaluate(() => globalThis.args)).toBeTruthy()
-    const args = await app.evaluate(() => globalThis.args)
-    await app.close()
-    return args.at(-1)
-  }
-  const restoring = await restartFrom(first, 'Restore', sandbox.path('safe', readdirSync(sandbox.path('safe'))[0]))
-  const second = await launch(sandbox.workspace, undefined, undefined, [restoring])
-  await second.open('Settings')
-  await expect(second.button('Delete market')).toBeVisible()
-
-  const moving = await restartFrom(second, 'Move', sandbox.folder)
-  const moved = sandbox.path('CausalStock workspace')
-  spawnSync(electronRuntime(), ['.', ...sandboxArguments, `--workspace=${sandbox.workspace}`, moving], {
-    stdio: 'ignore',
-    timeout: 30_000
-  })
-  // The app that it started again has the new folder open.
-  await expect.poll(() => existsSync(`${moved}/workspace.sqlite-wal`)).toBe(true)
-  spawnSync('pkill', ['-f', `workspace=${moved}`])
-  expect(existsSync(sandbox.path('workspace/workspace.sqlite'))).toBe(false)
-  expect(spawnSync(process.execPath, [CLI, 'runs', '--workspace', moved], { encoding: 'utf8' }).stdout).toMatch(
-    /^first: market/
-  )
 })

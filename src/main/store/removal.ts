@@ -2,7 +2,7 @@ import { attempt } from 'es-toolkit'
 import { isDiskFull } from '@contract/errors'
 import { transaction, type Store } from './database'
 import { deleteDatasetRows } from './datasets'
-import { withReserve } from './reserve'
+import { fillReserve, releaseReserve, withReserve } from './reserve'
 import { RunFiles } from './run-files'
 import { deleteRunRow } from './runs'
 
@@ -46,6 +46,7 @@ function purgeHiddenDatasets(store: Store): void {
 function shrink(store: Store): void {
   const { db } = store
   const canCut = db.pragma('auto_vacuum', { simple: true }) === INCREMENTAL_VACUUM
+  releaseReserve(store.folder)
   const [cannotRebuild] = attempt(() => db.exec('PRAGMA auto_vacuum = INCREMENTAL; VACUUM'))
   if (cannotRebuild && canCut)
     inPieces(store, () => {
@@ -53,6 +54,7 @@ function shrink(store: Store): void {
       return db.pragma('freelist_count', { simple: true }) !== 0
     })
   db.pragma('wal_checkpoint(TRUNCATE)')
+  fillReserve(store.folder)
 }
 
 /** `commit` makes a change in one transaction. From that moment the data set is gone, and the rest only frees space. */

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { statfsSync, statSync, truncateSync, writeFileSync } from 'node:fs'
+import { rmSync, statfsSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { attempt } from 'es-toolkit'
 import { isDiskFull } from '@contract/errors'
@@ -21,6 +21,10 @@ export function fillReserve(workspace: string): void {
     // A disk that compresses would give zeros no room.
     if (bavail * bsize > 2 * RESERVE_BYTES) writeFileSync(path, randomBytes(RESERVE_BYTES))
   })
+}
+
+export function releaseReserve(workspace: string): void {
+  rmSync(join(workspace, RESERVE), { force: true })
 }
 
 /** For a change that the user needs in order to free space. It is tried again with more of the reserve until it fits. */

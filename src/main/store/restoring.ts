@@ -96,12 +96,15 @@ export function finishRestore(workspace: string): string | undefined {
   return stamp && swap(workspace, stamp)
 }
 
-/** The present database is never read, so this also serves when it is damaged. */
-function replaceWith(source: Store, workspace: string, others?: string[]): Restored {
+/**
+ * The present database is never read, so this also serves when it is damaged. The copies of older `formats` come along
+ * with the source, and the present ones leave, since each fits only its own workspace's runs.
+ */
+function replaceWith(source: Store, workspace: string, formats: number[]): Restored {
   requireSoleUse(workspace)
   const backups = join(workspace, 'backups')
   using partial = partialIn(workspace, backups)
-  const { files, damaged } = copyInto(source, partial.path, others)
+  const { files, damaged } = copyInto(source, partial.path, formats.map(formatCopy))
   // What could stop it half way has to stop it now: a process that came meanwhile, or a folder that cannot be made.
   requireSoleUse(workspace)
   for (const name of files) mkdirSync(dirname(join(workspace, name)), { recursive: true })
@@ -126,12 +129,12 @@ export function checkFormatCopy(workspace: string, format: number): string[] {
 /** The workspace has to be closed. */
 export function restoreWorkspace(workspace: string, folder: string): Restored {
   using backup = openBackup(workspace, folder)
-  return replaceWith(backup, workspace)
+  return replaceWith(backup, workspace, keptFormats(folder))
 }
 
 /** Puts back the database as it was before it left that format, with its runs. Nothing may open it afterwards. */
 export function downgradeWorkspace(workspace: string, format: number): Restored {
   using copy = openFormatCopy(workspace, format)
   const stillOlder = keptFormats(workspace).filter((each) => each < format)
-  return replaceWith(copy, workspace, stillOlder.map(formatCopy))
+  return replaceWith(copy, workspace, stillOlder)
 }
