@@ -10,6 +10,11 @@ eachInSandbox((fresh) => (sandbox = fresh))
 const PRIVATELY = ['unshare', '--map-root-user', '--mount']
 const canMount = spawnSync(PRIVATELY[0], [...PRIVATELY.slice(1), 'mount', '-t', 'tmpfs', 'none', 'test']).status === 0
 
+/** Keeps the workspace open until it reads a line, as a window does while the disk fills. */
+const HOLD_OPEN = `const db = require('${process.cwd()}/node_modules/better-sqlite3')('workspace/workspace.sqlite')
+  console.log(db.pragma('user_version').length)
+  process.stdin.once('data', () => process.exit(+!db.close()))`
+
 /** Runs the steps on a disk of 60 MB. `fill` takes all of its room. */
 function onSmallDisk(steps) {
   const { status, stdout, stderr } = sandbox.shell(
@@ -23,10 +28,13 @@ function onSmallDisk(steps) {
   return stdout
 }
 
-test.skipIf(!canMount)('on a full disk, a run can be deleted and the workspace moved away', () => {
+test.skipIf(!canMount)('on a full disk, one thing after another can be deleted, and the workspace moved away', () => {
   const printed = onSmallDisk(`
     cp -r "${process.cwd()}"/test/fixtures/workspaces/format-4/workspace .; causalstock runs
     fill; causalstock delete first; test ! -e workspace/runs/1
+    coproc "${process.execPath}" -e "${HOLD_OPEN}"; read <&$COPROC
+    fill; causalstock delete walked; echo >&\${COPROC[1]}; wait
+    fill; causalstock delete-dataset market --yes
     fill; causalstock move moved; ls workspace`)
   expect(printed).toMatch(/is now in .*moved.\nfiller\n$/)
 })

@@ -2,7 +2,7 @@ import { attempt } from 'es-toolkit'
 import { isDiskFull } from '@contract/errors'
 import { transaction, type Store } from './database'
 import { deleteDatasetRows } from './datasets'
-import { fillReserve, releaseReserve, withReserve } from './reserve'
+import { lendingReserve, withReserve } from './reserve'
 import { RunFiles } from './run-files'
 import { deleteRunRow } from './runs'
 
@@ -46,7 +46,6 @@ function purgeHiddenDatasets(store: Store): void {
 function shrink(store: Store): void {
   const { db } = store
   const canCut = db.pragma('auto_vacuum', { simple: true }) === INCREMENTAL_VACUUM
-  releaseReserve(store.folder)
   const [cannotRebuild] = attempt(() => db.exec('PRAGMA auto_vacuum = INCREMENTAL; VACUUM'))
   if (cannotRebuild && canCut)
     inPieces(store, () => {
@@ -54,7 +53,6 @@ function shrink(store: Store): void {
       return db.pragma('freelist_count', { simple: true }) !== 0
     })
   db.pragma('wal_checkpoint(TRUNCATE)')
-  fillReserve(store.folder)
 }
 
 /** `commit` makes a change in one transaction. From that moment the data set is gone, and the rest only frees space. */
@@ -68,5 +66,5 @@ export function removeDatasetAndRuns(store: Store, id: number, commit: (change: 
   }
   for (const runId of runIds) new RunFiles(store, runId).removeAll()
   purgeHiddenDatasets(store)
-  shrink(store)
+  lendingReserve(store.folder, () => shrink(store))
 }

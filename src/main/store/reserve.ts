@@ -23,8 +23,16 @@ export function fillReserve(workspace: string): void {
   })
 }
 
-export function releaseReserve(workspace: string): void {
-  rmSync(join(workspace, RESERVE), { force: true })
+/** Lends all of it to work that needs room only while it lasts. */
+export function lendingReserve(workspace: string, work: () => void): void {
+  const path = join(workspace, RESERVE)
+  const bytes = sizeOf(path)
+  rmSync(path, { force: true })
+  try {
+    work()
+  } finally {
+    attempt(() => writeFileSync(path, randomBytes(bytes)))
+  }
 }
 
 /** For a change that the user needs in order to free space. It is tried again with more of the reserve until it fits. */
