@@ -70,7 +70,7 @@ test('gaps, stale prices and crossed ranges are listed, and repaired one at a ti
   expect(column(dataset, 'high').slice(0, 2)).toEqual([9, 12])
   await dataset.repair({ highBelowLow: 'skip', stale: 'skip' })
   expect(column(dataset).slice(0, 3)).toEqual([10.5, 11, 12])
-  expect(listed()).toEqual(['gap A 01-06', 'gap B 01-04'])
+  expect(listed()).toEqual(['missingSession new-york 01-05', 'gap A 01-06', 'gap B 01-04'])
 })
 
 describe('a later file', () => {

@@ -201,15 +201,15 @@ describe("a vendor's habits", () => {
 describe('what the user says', () => {
   test('is remembered for the same columns in the same data set', async () => {
     const dataset = newDataset()
-    await expect(dataset.write('x.csv', ['Tag,Wert', '02/04/2024,1'])).rejects.toMatchObject({ option: 'columns' })
-    await dataset.write('x.csv', ['Tag,Wert', '02/04/2024,1'], {
+    await expect(dataset.write('X.csv', ['Tag,Wert', '02/04/2024,1'])).rejects.toMatchObject({ option: 'columns' })
+    await dataset.write('X.csv', ['Tag,Wert', '02/04/2024,1'], {
       columns: { Wert: 'close' },
       dateOrder: 'dmy',
       map: { x: 'ACME' }
     })
-    expect(await dataset.write('x.csv', ['Tag,Wert', '03/04/2024,1.1'])).toMatch(/Answers remembered.*dmy/)
+    expect(await dataset.write('X.csv', ['Tag,Wert', '03/04/2024,1.1'])).toMatch(/Answers remembered.*dmy/)
     expect(closesOf(dataset)).toEqual(['ACME 04-02 1', 'ACME 04-03 1.1'])
-    await expect(dataset.write('x.csv', ['Date,Close', '05/04/2024,1'])).rejects.toMatchObject({ option: 'dateOrder' })
+    await expect(dataset.write('X.csv', ['Date,Close', '05/04/2024,1'])).rejects.toMatchObject({ option: 'dateOrder' })
   })
   test('gives way to what a file proves', async () =>
     expect(closesOf(await read('A.csv', ['Date,Close', '05/06/2024,1', '05/13/2024,1'], { dateOrder: 'dmy' }))).toEqual(

@@ -4,7 +4,7 @@ import { csvPieces } from '../../src/main/services/csv'
 import { checkHealth } from '../../src/main/services/health'
 import { marketData, requireDataset } from '../../src/main/services/market-data'
 import { newsTable, priceTable } from '../../src/main/services/tables'
-import { importFiles, repair } from '../../src/main/services/tasks/import'
+import { importFiles, preview, repair, undo } from '../../src/main/services/tasks/import'
 import { openStore, transaction } from '../../src/main/store/database'
 
 /** Returns a function that starts a data set in a real store, to be filled by the import task in this process. */
@@ -30,6 +30,11 @@ export function useImports(sandbox) {
       add,
       write: (name, content, options) => add(sandbox.write(`${dataset}/${name}`, content), options),
       repair: (request) => perform(repair, request),
+      undo: (request) => perform(undo, request),
+      preview: (name, content, options) =>
+        preview({ ...options, dataset, paths: [sandbox.write(`${dataset}/${name}`, content)] }, { store }),
+      store,
+      summary: () => requireDataset(store, dataset),
       prices: () => rowsOf(priceTable(store, dataset)),
       news: () => rowsOf(newsTable(store, { dataset }, false)),
       health: () => checkHealth(store, dataset),

@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { expect, test } from '@playwright/test'
 import { Sandbox } from '../../bench/harness.ts'
 import { launch } from './app.ts'
@@ -44,6 +45,125 @@ test('dropping a file, naming its columns, repairing a split and training on a s
       .map(({ ticker }) => ticker)
       .sort()
   ).toEqual(['A', 'C'])
+  await close()
+  sandbox.remove()
+})
+
+test('what the import dialog shows is what is stored, and History takes it back', async () => {
+  const sandbox = new Sandbox()
+  function write(name, lines) {
+    mkdirSync(dirname(sandbox.path(name)), { recursive: true })
+    writeFileSync(sandbox.path(name), lines.join('\n'))
+    return sandbox.path(name)
+  }
+  const history = (folder, ...closes) =>
+    write(`${folder}/HistoricalData.csv`, [
+      'Date,Close',
+      ...['01', '02', '05', '07'].map((day, at) => `${day}/02/2024,${closes[at]}`)
+    ])
+  const { page, button, rows, select, tab, drop, willChoose, close } = await launch(sandbox.workspace, [1100, 640])
+  const dialog = page.getByRole('dialog')
+  const ticker = page.getByLabel('Ticker of HISTORICALDATA')
+  const destination = rows('Destinations').getByRole('cell')
+  async function finish() {
+    await button('Import').dblclick()
+    await button('Done').click()
+    await expect(dialog).toHaveCount(0)
+  }
+
+  await button('Import my data').click()
+  await willChoose([history('acme', 10, 11, 12, 13)])
+  await button('Choose files…').click()
+  await expect(page.getByRole('alert')).toContainText('could be 1 February or 2 January')
+  await select('Date order', 'Month first')
+  await expect(dialog).toContainText('2 Jan 2024')
+  await page.getByPlaceholder('Name', { exact: true }).fill('Mine')
+  await finish()
+  await tab('History')
+  await button('Undo version 1').click()
+  await button('Undo').dblclick()
+  await expect(rows('Versions')).toHaveText([/Undid version 1/, /Undone: Imported HistoricalData.csv/])
+  await tab('Coverage')
+  await tab('Stocks')
+  await expect(rows('Stocks')).toHaveCount(0)
+
+  await button('Add files').click()
+  await willChoose([sandbox.path('acme')])
+  await button('Choose a folder…').click()
+  await select('Date order', 'Day first')
+  await expect(dialog).toContainText('1 Feb 2024')
+  await ticker.fill('ACME')
+  await ticker.press('Enter')
+  await select('Exchange', 'london', 'lond')
+  await expect(destination).toHaveText(['ACME', 'New', 'london', '2024-02-01', '2024-02-07', '4', '0', '0'])
+  await finish()
+
+  await button('Add files').click()
+  await drop([history('other', 70, 66, 69, 64)])
+  await expect(page.getByRole('alert')).toContainText('went to ACME')
+  await ticker.fill('FORGOTTEN')
+  await button('Clear').click()
+  await drop([sandbox.path('other/HistoricalData.csv')])
+  await expect(ticker).toHaveValue('')
+  await ticker.fill('BAJAJ-AUTO.NS')
+  await expect(destination.first()).toHaveText('BAJAJ-AUTO.NS')
+  await finish()
+
+  await button('Add files').click()
+  await drop([
+    write('list.csv', ['ticker,company', 'ACME,Société Acmé']),
+    write('feed.csv', ['published,headline', '2024-02-02 12:00,Orlex grows']),
+    write('tips.csv', ['published,ticker,headline', '2024-02-02T12:00:00Z,NOBODY,A tip'])
+  ])
+  await page.getByRole('checkbox', { name: 'Show every option' }).click()
+  await select('Time zone of news', /^UTC$/)
+  await select('News with no ticker', 'By company name')
+  await button('Name a company that the data set does not know').click()
+  await page.getByPlaceholder('Company name').fill('Orlex')
+  await page.getByPlaceholder('Ticker', { exact: true }).fill('ACME')
+  const choices = {
+    "Paper's benchmark": 'ftse100',
+    'Text encoding': 'utf-8',
+    'Decimal mark': 'Point',
+    'Early clock': 'Keep',
+    'Two rows for one day': 'first',
+    'Unlike stored prices': 'Skip',
+    'High below low': 'Swap',
+    'Likely splits': 'Keep'
+  }
+  for (const [question, answer] of Object.entries(choices)) await select(question, answer)
+  await expect(dialog).toContainText('2 stocks, 1 new: 0 days added, 0 restated, 2 headlines')
+  await finish()
+  expect(sandbox.json('datasets')).toMatchObject([
+    { name: 'Mine', version: 5, prices: 8, news: 2, benchmark: 'ftse100' }
+  ])
+
+  const clipped = () =>
+    page
+      .locator('.n-data-table[aria-label="Stocks"] td:nth-child(2) .clipped')
+      .evaluateAll((cells) => cells.map((cell) => cell.scrollWidth > cell.clientWidth))
+  await expect.poll(clipped).toEqual([false, false, false])
+  await page.getByRole('checkbox', { name: 'Tick all shown' }).click()
+  await expect(page.getByText('New runs use the 2 ticked')).toBeVisible()
+  await button('Use all').click()
+  for (const words of ['societe acme', 'SOCIÉTÉ']) {
+    await page.getByPlaceholder('Search stocks').fill(words)
+    await expect(rows('Stocks')).toHaveText([/ACME/])
+  }
+
+  await tab('Health')
+  await expect(rows('Findings')).toHaveText([/london2024-02-06/, /mumbai2024-02-06/, /NOBODY/])
+  await rows('Findings').last().click()
+  await select('Stock that this name means', 'ACME')
+  await expect(rows('Findings')).toHaveCount(2)
+  await tab('History')
+  await button('Undo version 6').click()
+  await button('Cancel').click()
+  await expect(dialog).toHaveCount(0)
+  await button('Undo version 6').click()
+  await button('Undo').click()
+  await expect(button('Undo version 5')).toBeVisible()
+  await expect(page.getByRole('region', { name: 'Summary' })).toContainText('3 findings')
   await close()
   sandbox.remove()
 })

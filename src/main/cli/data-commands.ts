@@ -1,14 +1,17 @@
 import { Argument, type Command } from 'commander'
-import { benchmark } from '@contract/datasets'
+import { benchmark, undoRequest } from '@contract/datasets'
 import { describeFinding, FINDINGS, repairRequest, repairs } from '@contract/health'
-import { downloadRequest, importOptions, importRequest } from '@contract/imports'
+import { downloadRequest, importOptions, importRequest, type Destination, type ImportRequest } from '@contract/imports'
 import type { Job } from '@contract/jobs'
 import { describeDataset } from '@contract/summaries'
-import { EXCHANGES } from '../market/sessions'
-import { startBenchmark, startImport } from '../services/datasets'
+import { counted, period } from '@contract/wording'
+import { EXCHANGES } from '../market/exchanges'
+import { startBenchmark, startImport, startUndo } from '../services/datasets'
 import { checkHealth, startRepair } from '../services/health'
 import { requireDataset } from '../services/market-data'
 import { newsTable, priceTable } from '../services/tables'
+import { historyOf } from '../services/versions'
+import { runInWorker } from '../services/worker-process'
 import { listDatasets } from '../store/datasets'
 import { choice, flagOf, pairs, toNumber, withSpellingOptions } from './options'
 import { Session } from './session'
@@ -39,8 +42,45 @@ async function printWhenImported(command: Command, start: (session: Session) => 
   session.summary({ ...dataset, notes }, [describeDataset(dataset)])
 }
 
+function describeDestination({ ticker, isNew, exchange, movedFrom, range, added, restated, headlines }: Destination) {
+  const place = `${isNew ? 'new' : 'existing'}, ${exchange}${movedFrom ? `, moved from ${movedFrom}` : ''}`
+  const counts = `${counted(added, 'day')} added, ${restated} restated, ${counted(headlines, 'headline')}`
+  return `${ticker} (${place}): ${counts}${range ? `; ${period(range)}` : ''}`
+}
+
+async function printRehearsal(command: Command, input: ImportRequest): Promise<void> {
+  const session = new Session(command)
+  const { destinations, notes } = await runInWorker({ task: 'rehearsal', input, workspace: session.workspace.folder })
+  for (const note of notes) session.note(note)
+  session.summary(destinations, destinations.map(describeDestination))
+}
+
+function addHistoryCommands(program: Command): void {
+  program
+    .command('history')
+    .description("list a data set's imports and repairs, the last first")
+    .requiredOption('--dataset <name>')
+    .action(({ dataset }: { dataset: string }, command: Command) => {
+      const session = new Session(command)
+      const history = historyOf(session.workspace, dataset)
+      const lines = history.map(
+        ({ version, createdAt, change, undoneIn }) =>
+          `${version}  ${createdAt.slice(0, 10)}  ${change}${undoneIn ? ' (undone)' : ''}`
+      )
+      session.summary(history, lines)
+    })
+
+  program
+    .command('undo')
+    .description("take back a data set's last import or repair; again for the one before")
+    .requiredOption('--dataset <name>')
+    .action((options: object, command: Command) =>
+      printWhenImported(command, ({ workspace }) => startUndo(workspace, undoRequest.parse(options)))
+    )
+}
+
 export function addDataCommands(program: Command): void {
-  const { duplicates, clock, assign } = importOptions.shape
+  const { duplicates, conflicts, clock, assign } = importOptions.shape
   withRepairOptions(withSpellingOptions(program.command('import')))
     .description('add files, folders or zips of prices and news to a data set')
     .argument('<paths...>')
@@ -60,8 +100,17 @@ export function addDataCommands(program: Command): void {
       choice('--clock <action>', 'for a vendor whose news times are known to be early', clock.unwrap().options)
     )
     .addOption(choice('--assign <by>', 'how news with no ticker column finds its stock', assign.unwrap().options))
-    .action((paths: string[], options: object, command: Command) => {
+    .addOption(
+      choice(
+        '--conflicts <action>',
+        "for prices that look like another stock's than the stored one",
+        conflicts.unwrap().options
+      )
+    )
+    .option('--dry-run', 'say where the rows would go, and store nothing')
+    .action((paths: string[], options: { dryRun?: boolean }, command: Command) => {
       const request = importRequest.parse({ ...options, paths })
+      if (options.dryRun) return printRehearsal(command, request)
       return printWhenImported(command, ({ workspace }) => startImport(workspace, request))
     })
 
@@ -93,6 +142,8 @@ export function addDataCommands(program: Command): void {
       ])
       session.summary(findings, lines.length ? lines : ['Nothing looks wrong.'])
     })
+
+  addHistoryCommands(program)
 
   program
     .command('datasets')

@@ -70,3 +70,17 @@ export type NewsItem = z.infer<typeof newsItem>
 /** How many stocks have a price, and how many headlines there are, on each trading day. */
 export const coverage = z.object({ dates: z.array(isoDate), stocks: z.array(z.int()), news: z.array(z.int()) })
 export type Coverage = z.infer<typeof coverage>
+
+/** One import, repair or undoing, with what the data set held after it. */
+export const version = dataset.pick({ version: true, stocks: true, prices: true, news: true }).extend({
+  createdAt: z.string(),
+  change: z.string(),
+  /** The version that undid it. */
+  undoneIn: id.nullable(),
+  undoable: z.boolean()
+})
+export type Version = z.infer<typeof version>
+
+/** With `version`, it is refused unless that is the one that would be undone. */
+export const undoRequest = z.object({ dataset: name, version: id.optional() })
+export type UndoRequest = z.infer<typeof undoRequest>

@@ -9,7 +9,8 @@ export const repairs = z.object({
 export type Repairs = z.infer<typeof repairs>
 
 export const finding = z.object({
-  kind: z.enum(['splits', 'highBelowLow', 'stale', 'gap', 'orphanNews']),
+  kind: z.enum(['splits', 'highBelowLow', 'stale', 'missingSession', 'gap', 'orphanNews']),
+  /** For a missing session, the exchange. */
   ticker: z.string(),
   date: isoDate.nullable(),
   /** What the stock does, as the rest of a sentence. */
@@ -41,6 +42,11 @@ export const FINDINGS: Record<Finding['kind'], { title: string; meanwhile: strin
   stale: {
     title: 'Stale prices',
     meanwhile: 'Those with a volume of zero count as halts, and the rest as days with no move until you skip the rows.'
+  },
+  missingSession: {
+    title: 'Missing sessions',
+    meanwhile:
+      "The move across them counts as one day's. Import the missing days, or name the right exchange if it was closed."
   },
   gap: {
     title: 'Gaps',

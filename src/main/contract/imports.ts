@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { benchmark, SCORE_NAMES } from './datasets'
 import { repairs } from './health'
-import { name } from './values'
+import { failure } from './errors'
+import { dateRange, isoDate, name } from './values'
 
 /** What a user can say that a column holds. */
 export const columnField = z.enum([
@@ -33,6 +34,8 @@ export const importOptions = spellings.extend(repairs.shape).extend({
   exchange: z.string().optional(),
   encoding: z.string().optional(),
   duplicates: z.enum(['first', 'last']).optional(),
+  /** For prices that may be another stock's than the stored one of their ticker. */
+  conflicts: z.enum(['replace', 'skip']).optional(),
   /** By heading. */
   columns: columnChoices.optional(),
   /** Tickers, by the names that files use. */
@@ -56,10 +59,37 @@ const previewTable = z.object({
   kind: z.enum(['prices', 'news', 'stocks', 'prior']).nullable(),
   columns: z.array(z.object({ heading: z.string(), field: z.string().nullable() })),
   rows: z.array(z.array(z.string())),
-  /** Those that come from a header, a title or a file's name. */
-  tickers: z.array(z.string())
+  /** The rows' dates as they are read; null where one is in doubt. */
+  dates: z.array(isoDate.nullable()),
+  /** Names that come from a header, a title or a file's name, each with the ticker that it gets. */
+  tickers: z.array(z.object({ name: z.string(), ticker: z.string() }))
 })
 export type PreviewTable = z.infer<typeof previewTable>
 
-export const preview = z.object({ files: z.int(), tables: z.array(previewTable) })
+/** What an import would do to one stock. */
+const destination = z.object({
+  ticker: z.string(),
+  isNew: z.boolean(),
+  exchange: z.string(),
+  movedFrom: z.string().nullable(),
+  /** Of its prices in the files, or else of its headlines. */
+  range: dateRange.nullable(),
+  /** Counts of days. */
+  added: z.int(),
+  restated: z.int(),
+  /** In the files, whether stored already or not. */
+  headlines: z.int()
+})
+export type Destination = z.infer<typeof destination>
+
+export const preview = z.object({
+  files: z.int(),
+  tables: z.array(previewTable),
+  /** Null where the import would stop, or the files are too large to wait for. */
+  destinations: z.array(destination).nullable(),
+  /** What it would stop at. */
+  obstacle: failure.optional(),
+  /** Earlier answers that apply, and what else it would remark on. */
+  notes: z.array(z.string())
+})
 export type Preview = z.infer<typeof preview>

@@ -16,6 +16,7 @@ export const job = z.object({
     'import',
     'benchmark',
     'repair',
+    'undo',
     'sample',
     'download',
     'score',

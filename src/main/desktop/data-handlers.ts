@@ -1,7 +1,8 @@
 import type { Handlers } from '@contract/calls'
-import { EXCHANGES } from '../market/sessions'
-import { startBenchmark, startImport, startRemoval, startSample } from '../services/datasets'
+import { EXCHANGES } from '../market/exchanges'
+import { startBenchmark, startImport, startRemoval, startSample, startUndo } from '../services/datasets'
 import { startRepair } from '../services/health'
+import { historyOf } from '../services/versions'
 import { runInWorker } from '../services/worker-process'
 import type { Workspace } from '../services/workspace'
 import { listDatasets } from '../store/datasets'
@@ -9,11 +10,15 @@ import type { FileDialogs } from './dialogs'
 
 export function createDataHandlers(workspace: Workspace, dialogs: FileDialogs) {
   const { folder } = workspace
+  let previewing = new AbortController()
   return {
     'datasets.list': () => listDatasets(workspace),
     'datasets.preview': (input) => {
       dialogs.requireChosen(input.paths)
-      return runInWorker({ task: 'preview', input, workspace: folder })
+      // Only the last question's answer is shown, and an earlier one may have many files left to read.
+      previewing.abort()
+      previewing = new AbortController()
+      return runInWorker({ task: 'preview', input, workspace: folder }, { signal: previewing.signal })
     },
     'datasets.import': (request) => {
       dialogs.requireChosen(request.paths)
@@ -23,6 +28,8 @@ export function createDataHandlers(workspace: Workspace, dialogs: FileDialogs) {
     'datasets.delete': ({ dataset }) => startRemoval(workspace, dataset),
     'datasets.createSample': () => startSample(workspace),
     'datasets.repair': (request) => startRepair(workspace, request),
+    'datasets.history': ({ dataset }) => historyOf(workspace, dataset),
+    'datasets.undo': (request) => startUndo(workspace, request),
     'datasets.exchanges': () => Object.keys(EXCHANGES)
   } satisfies Partial<Handlers>
 }

@@ -5,7 +5,7 @@ import type { Stock } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import type { ImportOptions, Spellings } from '@contract/imports'
 import type { Delivery } from '../market/delivery'
-import { EXCHANGES } from '../market/sessions'
+import { EXCHANGES } from '../market/exchanges'
 import { NewsCollector } from './news'
 import type { Notes } from './notes'
 import { PriceCollector } from './prices'
@@ -19,7 +19,9 @@ const FILE_COST = 2000
 
 /** What the data set brings to an import. */
 export interface Background {
-  stocks?: Stock[]
+  stocks?: (Stock & { aliasOf: string | null })[]
+  /** Tickers that earlier imports gave to names. */
+  rememberedMap?: Record<string, string>
   remembered?: (signature: string) => Spellings
   /** The folder of a published set that holds the benchmark. */
   within?: string
@@ -69,12 +71,17 @@ export async function readDelivery(
   paths: string[],
   options: ImportOptions,
   notes: Notes,
-  { stocks = [], remembered, within, onProgress }: Background = {}
+  { stocks = [], remembered, rememberedMap = {}, within, onProgress }: Background = {}
 ): Promise<Delivery & { signatures: Set<string> }> {
   checkOptions(options)
   using sources = await listSources(paths, within)
-  const [reader, roster] = [new TableReader(options, remembered), new Roster(options.map ?? {}, notes)]
-  const collectors = { prices: new PriceCollector(options, roster, notes), news: new NewsCollector(roster, notes) }
+  const reader = new TableReader(options, remembered)
+  const roster = new Roster(options.map ?? {}, rememberedMap, notes)
+  const aliases = new Map(stocks.map(({ ticker, aliasOf }) => [ticker, aliasOf]))
+  const collectors = {
+    prices: new PriceCollector(options, roster, notes),
+    news: new NewsCollector(roster, notes, aliases)
+  }
   const signatures = new Set<string>()
   const total = sumBy(sources.files, ({ size }) => size + FILE_COST)
   let done = 0
@@ -99,12 +106,12 @@ export async function readDelivery(
     onProgress?.(done / total)
   }
 
-  const [prices, { facts, likelyExchanges }] = [collectors.prices.finish(), roster]
+  const [prices, { facts, likelyExchanges, guessed }] = [collectors.prices.finish(), roster]
   const companies = new Map<string, string | null | undefined>(stocks.map(({ ticker, company }) => [ticker, company]))
   for (const ticker of [...prices.keys(), ...facts.keys()])
     companies.set(ticker, facts.get(ticker)?.company ?? companies.get(ticker))
   const news = collectors.news.finish(companies)
-  if (prices.size || news.length || facts.size) return { prices, news, facts, likelyExchanges, signatures }
+  if (prices.size || news.length || facts.size) return { prices, news, facts, likelyExchanges, guessed, signatures }
   throw new UserError(
     'nothing-to-import',
     [`${paths.join(', ')} has no rows of prices or news. ${EXPECTED}`, ...notes.lines].join(' ')

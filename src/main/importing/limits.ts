@@ -1,4 +1,4 @@
-import { UserError } from '@contract/errors'
+import { causeOf, UserError } from '@contract/errors'
 import { grouped } from '@contract/wording'
 
 const MB = 2 ** 20
@@ -22,6 +22,6 @@ export const damaged =
   (path: string, format: string) =>
   (error: unknown): never => {
     if (error instanceof UserError) throw error
-    const cause = error instanceof Error ? error.message : String(error)
+    const cause = causeOf(error) ?? (error instanceof Error ? error.message : String(error))
     throw new UserError('damaged', `${path} cannot be read as ${format} (${cause}). Save or download it again.`)
   }

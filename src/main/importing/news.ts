@@ -10,7 +10,7 @@ import type { Notes } from './notes'
 import { numberReader } from './numbers'
 import { ownName, type Roster } from './roster'
 import type { Row, Table } from './table'
-import { looksLikeTicker, tickerOf } from './tickers'
+import { isGenericName, looksLikeTicker, tickerOf } from './tickers'
 
 /** Feeds that know only the date write midnight. Above this share of a layout's items, midnight means just that. */
 const PLAUSIBLE_MIDNIGHTS = 0.01
@@ -62,7 +62,9 @@ export class NewsCollector {
 
   constructor(
     private readonly roster: Roster,
-    private readonly notes: Notes
+    private readonly notes: Notes,
+    /** The tickers that names in the stored news stand for. */
+    private readonly aliases: Map<string, string | null>
   ) {}
 
   read(table: Table, onShare: (share: number) => void): void {
@@ -105,6 +107,8 @@ export class NewsCollector {
     if ('ticker' in table.columns || 'company' in table.columns)
       return { tickersOf: (row) => namesIn(row).map((name) => spell(name, row)), items: this.items }
     const [name, { assign }] = [ownName(table), table.answers]
+    const ticker = assign !== 'company' && isGenericName(name) && this.tickerForGenericName(name, table)
+    if (ticker) return { tickersOf: (row) => [spell(ticker, row)], items: this.items }
     const isNamed = assign
       ? assign === 'file'
       : looksLikeTicker(name) || (/\d{4}-\d\d-\d\d[^/\\]*$/.test(table.file) && !table.file.includes(`${name}.`))
@@ -112,6 +116,16 @@ export class NewsCollector {
     const waiting = { file: table.file, name: tickerOf(name), assign, items: [] }
     this.unassigned.push(waiting)
     return { tickersOf: () => [waiting.name], items: waiting.items }
+  }
+
+  /** Were such files' news kept under their name, two companies' would be one stock's. */
+  private tickerForGenericName(written: string, { file }: Table): string | undefined {
+    const name = tickerOf(written)
+    const stated = this.roster.stated.get(name)
+    const earlier = this.roster.renamed.get(name) ?? this.aliases.get(name)
+    if (stated || !earlier) return stated
+    const problem = `An earlier file named like ${basename(file)} went to ${earlier}, but this may be another stock's news`
+    throw new UserError('whose-news', `${problem}. Give the ticker that ${name} stands for now.`, 'map')
   }
 
   /** `companies` has every known ticker, with its company's name where that is known. */

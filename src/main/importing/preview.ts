@@ -1,12 +1,14 @@
 import { basename, dirname, extname } from 'node:path'
-import { maxBy, uniq } from 'es-toolkit'
-import type { ImportOptions, Preview, PreviewTable } from '@contract/imports'
-import { openSource } from './delivery'
+import { attempt, maxBy, sumBy, uniqBy } from 'es-toolkit'
+import type { ImportOptions, PreviewTable } from '@contract/imports'
+import { toIsoDate } from '../market/days'
+import { stampReader } from './dates'
+import { openSource, type Background } from './delivery'
 import { isBlank, textOf, type Line, type Sheet } from './formats/sheet'
 import { ownName } from './roster'
 import { listSources, type Source } from './sources'
-import { TableReader, type Table } from './table'
-import { tickerOf } from './tickers'
+import { Row, TableReader, type Table } from './table'
+import { tickerMap, tickerOf } from './tickers'
 
 const SHOWN = { files: 40, rows: 4, columns: 30, characters: 80 }
 /** Larger files take too long to wait for, and only the first of them is opened. */
@@ -14,24 +16,34 @@ const QUICK_BYTES = 20 * 2 ** 20
 
 const cellsOf = ({ cells }: Line) =>
   cells.slice(0, SHOWN.columns).map((cell) => textOf(cell).slice(0, SHOWN.characters))
-const rowsAfter = ({ head }: Sheet, number: number) =>
-  head
-    .filter((line) => line.number > number && !isBlank(line.cells))
-    .slice(0, SHOWN.rows)
-    .map(cellsOf)
+const linesAfter = ({ head }: Sheet, number: number) =>
+  head.filter((line) => line.number > number && !isBlank(line.cells)).slice(0, SHOWN.rows)
 
-function understood(table: Table): PreviewTable {
+/** A date that cannot be read is left blank here. The import itself says why. */
+function datesOf(table: Table, lines: Line[]): PreviewTable['dates'] {
+  const { kind, blocks } = table.layout
+  if (kind !== 'prices' && kind !== 'news') return []
+  const stampOf = stampReader(table)
+  return lines.map(
+    ({ number, cells }) => attempt(() => toIsoDate(stampOf(new Row(table, blocks[0], number, cells)).day))[1]
+  )
+}
+
+function understood(table: Table, renamed: Map<string, string>): PreviewTable {
   const { kind, header, headerEnd, blocks } = table.layout
   const fields = new Map(
     blocks.flatMap(({ columns }) => Object.entries(columns).map(([field, at]) => [at, field] as const))
   )
   const inColumn = 'ticker' in table.columns || 'company' in table.columns
+  const names = inColumn ? [] : blocks.slice(0, SHOWN.columns).map(({ ticker }) => tickerOf(ticker ?? ownName(table)))
+  const lines = linesAfter(table.sheet, headerEnd)
   return {
     file: basename(table.file),
     kind,
     columns: header.slice(0, SHOWN.columns).map((heading, at) => ({ heading, field: fields.get(at) ?? null })),
-    rows: rowsAfter(table.sheet, headerEnd),
-    tickers: inColumn ? [] : blocks.slice(0, SHOWN.columns).map(({ ticker }) => tickerOf(ticker ?? ownName(table)))
+    rows: lines.map(cellsOf),
+    dates: datesOf(table, lines),
+    tickers: names.map((name) => ({ name, ticker: renamed.get(name) ?? name }))
   }
 }
 
@@ -40,7 +52,14 @@ function notUnderstood({ path }: Source, sheet: Sheet): PreviewTable | undefined
   const header = maxBy(sheet.head, ({ cells }) => cells.filter(textOf).length)
   if (!header) return
   const columns = cellsOf(header).map((heading) => ({ heading, field: null }))
-  return { file: basename(path), kind: null, columns, rows: rowsAfter(sheet, header.number), tickers: [] }
+  return {
+    file: basename(path),
+    kind: null,
+    columns,
+    rows: linesAfter(sheet, header.number).map(cellsOf),
+    dates: [],
+    tickers: []
+  }
 }
 
 /** Files of one folder and type tend to be alike, so each such group gives one before any gives a second. */
@@ -60,18 +79,26 @@ function sampleOf(files: Source[]): Source[] {
 }
 
 /** How a sample of the files would be read: one table for each distinct header. */
-export async function previewOf(paths: string[], options: ImportOptions, within?: string): Promise<Preview> {
+export async function previewOf(
+  paths: string[],
+  options: ImportOptions,
+  { within, remembered, rememberedMap = {} }: Background
+): Promise<{ files: number; bytes: number; tables: PreviewTable[] }> {
   using sources = await listSources(paths, within)
-  const [reader, shown] = [new TableReader(options), new Map<string, PreviewTable>()]
+  const reader = new TableReader(options, remembered)
+  const renamed = tickerMap({ ...rememberedMap, ...options.map })
+  const shown = new Map<string, PreviewTable>()
   for (const source of sampleOf(sources.files)) {
     const { tables, sheet } = await openSource(reader, source)
     const isTable = source.named || /\.(csv|tsv|xlsx|parquet|jsonl?)$/i.test(source.path)
-    for (const table of sheet && isTable ? [notUnderstood(source, sheet)] : tables.map(understood)) {
+    for (const table of sheet && isTable
+      ? [notUnderstood(source, sheet)]
+      : tables.map((each) => understood(each, renamed))) {
       if (!table) continue
       const key = table.columns.map(({ heading }) => heading).join()
       const first = shown.get(key) ?? table
-      shown.set(key, { ...first, tickers: uniq([...first.tickers, ...table.tickers]) })
+      shown.set(key, { ...first, tickers: uniqBy([...first.tickers, ...table.tickers], ({ name }) => name) })
     }
   }
-  return { files: sources.files.length, tables: [...shown.values()] }
+  return { files: sources.files.length, bytes: sumBy(sources.files, ({ size }) => size), tables: [...shown.values()] }
 }

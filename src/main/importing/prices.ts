@@ -2,8 +2,9 @@ import { basename } from 'node:path'
 import { DateTime } from 'luxon'
 import type { ImportOptions } from '@contract/imports'
 import { PRICE_FIELDS, type Series } from '../market/bars'
+import { CALENDARS } from '../market/calendars'
 import { DAY_MS, fromIsoDate, isWeekday, toIsoDate, type Day } from '../market/days'
-import { DEFAULT_EXCHANGE, exchangeOfTicker, EXCHANGES } from '../market/sessions'
+import { DEFAULT_EXCHANGE, exchangeOfTicker } from '../market/exchanges'
 import { BarPile, LABELS } from './bar-pile'
 import { normalised, unitOf } from './columns'
 import { stampReader } from './dates'
@@ -104,7 +105,7 @@ export class PriceCollector {
   private tradingDay(row: Row, ticker: string, { day, time, offset }: Stamp): Day {
     if (offset !== 0 || !time) return day
     const exchange = exchangeOfTicker(ticker) ?? this.options.exchange ?? this.roster.likelyExchanges.get(ticker)
-    const local = DateTime.fromMillis(day * DAY_MS + time, { zone: EXCHANGES[exchange ?? DEFAULT_EXCHANGE].zone })
+    const local = DateTime.fromMillis(day * DAY_MS + time, { zone: CALENDARS[exchange ?? DEFAULT_EXCHANGE].zone })
     const localDay = fromIsoDate(local.toISODate() as string)
     // New York's midnight, open and close. At other times it may as well be the next day further east.
     if (exchange || (isWeekday(localDay) && (local.hour < 10 || ['13:00', '16:00'].includes(local.toFormat('HH:mm')))))

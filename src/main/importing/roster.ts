@@ -1,11 +1,11 @@
 import { basename } from 'node:path'
 import { memoize } from 'es-toolkit'
-import type { StockFacts } from '../market/delivery'
-import { exchangeNamed, exchangeOfTicker } from '../market/sessions'
+import type { Delivery, StockFacts } from '../market/delivery'
+import { exchangeNamed, exchangeOfTicker } from '../market/exchanges'
 import type { Notes } from './notes'
 import { numberReader } from './numbers'
 import type { Row, Table } from './table'
-import { nameInPath, spelled, tickerMap, tickerOf } from './tickers'
+import { isGenericName, looksLikeTicker, nameInPath, spelled, tickerMap, tickerOf } from './tickers'
 
 const MAX_LENGTH = 64
 
@@ -20,12 +20,17 @@ export class Roster {
   readonly likelyExchanges = new Map<string, string>()
   /** By the names that files use. */
   readonly renamed: Map<string, string>
+  /** Those of them that the user gave for this import. */
+  readonly stated: Map<string, string>
+  readonly guessed: NonNullable<Delivery['guessed']> = new Map()
 
   constructor(
     map: Record<string, string>,
+    rememberedMap: Record<string, string>,
     private readonly notes: Notes
   ) {
-    this.renamed = tickerMap(map)
+    this.stated = tickerMap(map)
+    this.renamed = new Map([...tickerMap(rememberedMap), ...this.stated])
   }
 
   /** Returns a function that turns what a table writes for a stock into its ticker. */
@@ -58,9 +63,17 @@ export class Roster {
     const column = (['ticker', 'company'] as const).find((field) => field in table.columns)
     if (column) return (row) => spell(row.text(column), row)
     const own = ownName(table)
-    if (!table.layout.blocks[0].ticker)
-      this.notes.add('Tickers taken from the name of a file or tab', `${tickerOf(own)} from ${basename(table.file)}`)
+    if (!table.layout.blocks[0].ticker) this.noteOwnName(own, table.file)
     return (row) => spell(row.block.ticker ?? own, row)
+  }
+
+  /** A ticker that was typed for one company's HistoricalData.csv says nothing of the next file of that name. */
+  private noteOwnName(own: string, file: string): void {
+    const name = tickerOf(own)
+    const ticker = this.renamed.get(name) ?? name
+    this.notes.add('Tickers taken from the name of a file or tab', `${ticker} from ${basename(file)}`)
+    const isVague = isGenericName(own) || (ticker !== name && !looksLikeTicker(own))
+    if (isVague && !this.stated.has(name)) this.guessed.set(ticker, { file, name })
   }
 
   /** Returns a function that keeps what a row says of its stock. */

@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from 'node:path'
 import { unescape } from 'node:querystring'
 import vendors from '@resources/vendors.json'
-import { exchangeOfTicker } from '../market/sessions'
+import { exchangeOfTicker } from '../market/exchanges'
 
 const SPELLINGS = vendors.tickerSpellings.map(([from, to]) => [new RegExp(from), to] as const)
 const NOISE = `(?:${vendors.fileNameWords.join('|')}|\\(\\d+\\)|(?:19|20)\\d\\d(?:-?\\d\\d){0,5}|to(?=[ _-]\\d))`
@@ -42,6 +42,9 @@ export function tickerInTitle(rows: string[][]): string | undefined {
 }
 
 export const withoutNoise = (title: string): string => title.replace(AROUND_NAME, '')
+
+/** Such as HistoricalData or news: it says what a file holds, and not whose. */
+export const isGenericName = (name: string): boolean => ONLY_NOISE.test(name)
 
 /** A file of one stock is named for it; or it is named for a day or for what it holds, and its folder is. */
 export function nameInPath(file: string): string {

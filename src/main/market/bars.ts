@@ -54,14 +54,14 @@ export function overlay(layers: Series[]): Series {
 const sameBar = (a: Bar, b: Bar): boolean =>
   PRICE_FIELDS.every((field) => Object.is(a[field], b[field]) || Math.abs(a[field] / b[field] - 1) < 1e-9)
 
-/** The layer that turns one history into another, and whether it changes any day that was there. */
-export function layerBetween(stored: Bar[], wanted: Bar[]): { layer: Series; restated: boolean } {
+/** The layer that turns one history into another, and how many days that were there it changes. */
+export function layerBetween(stored: Bar[], wanted: Bar[]): { layer: Series; restated: number } {
   const [before, after] = [stored, wanted].map((bars) => new Map(bars.map((bar) => [bar.day, bar])))
   const changes = [
     ...wanted.filter((bar) => !before.has(bar.day) || !sameBar(bar, before.get(bar.day) as Bar)),
     ...stored.filter(({ day }) => !after.has(day)).map((bar) => ({ ...bar, close: NaN, adjClose: NaN }))
   ]
-  return { layer: toSeries(changes), restated: changes.some(({ day }) => before.has(day)) }
+  return { layer: toSeries(changes), restated: changes.filter(({ day }) => before.has(day)).length }
 }
 
 /** What to multiply the traded prices, the adjusted close and the volume by. */

@@ -32,21 +32,11 @@ export function rangeOf(days: ArrayLike<Day>): DateRange | null {
 
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat']
 
-/** Gauss's rule, as it stands from 1900 to 2099. */
-function easterOf(year: number): Day {
-  const moon = (19 * (year % 19) + 24) % 30
-  const wait = (2 * (year % 4) + 4 * (year % 7) + 6 * moon + 5) % 7
-  const early = wait === 6 && moon >= 28 ? 7 : 0
-  return Date.UTC(year, 2, 22 + moon + wait - early) / DAY_MS
-}
+export const weekdayOf = (day: Day): string => WEEKDAYS[new Date(day * DAY_MS).getUTCDay()]
 
-/** A rule is `12-25`, a weekday within some dates such as `Mon 01-15 01-21`, or days from Easter such as `Easter -2`. */
+/** A rule is `12-25`, or a weekday within some dates such as `Fri 11-23 11-29`. */
 export function fallsOn(day: Day, rule: string): boolean {
-  const [date, [first, from = first, to = from]] = [toIsoDate(day), rule.split(' ')]
-  if (first === 'Easter') return day === easterOf(Number(date.slice(0, 4))) + Number(from)
-  return (
-    date.slice(5) >= from &&
-    date.slice(5) <= to &&
-    (first === from || first === WEEKDAYS[new Date(day * DAY_MS).getUTCDay()])
-  )
+  const date = toIsoDate(day).slice(5)
+  const [first, from = first, to = from] = rule.split(' ')
+  return date >= from && date <= to && (first === from || first === weekdayOf(day))
 }

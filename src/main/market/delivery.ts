@@ -17,4 +17,6 @@ export interface Delivery {
   facts: Map<string, StockFacts>
   /** Where a stock trades if nothing firmer says. */
   likelyExchanges?: Map<string, string>
+  /** Stocks whose ticker rests on a file name that any company's file may have. */
+  guessed?: Map<string, { file: string; name: string }>
 }

@@ -2,6 +2,7 @@ import type { Finding, Repairs } from '@contract/health'
 import { counted, fixed } from '@contract/wording'
 import { priceOf, rescaled, type Bar } from './bars'
 import { firstFrom, toIsoDate, type Day } from './days'
+import { missedSessions } from './holidays'
 import { jumpsIn, type Jump } from './jumps'
 
 /** The kinds of finding that a decision can settle. */
@@ -16,6 +17,7 @@ export interface Verdict {
 }
 
 const STALE_DAYS = 5
+const MANY_BREAKS = 10
 
 /** Runs of days that repeat the day before with no sign of trading. */
 function staleRuns(bars: Bar[]): Bar[][] {
@@ -63,6 +65,17 @@ export function gapsIn(bars: Bar[], sessions: Day[]): Pick<Finding, 'date' | 'te
       ? { date: toIsoDate(sessions[first]), text: `has no price for ${counted(missing, 'session')}` }
       : []
   })
+}
+
+/** Days on which the exchange worked, between the first and last that its stocks have, and which they all but lack. */
+export function missingSessionsIn(exchange: string, sessions: Day[]): Pick<Finding, 'date' | 'text'>[] {
+  const breaks = missedSessions(exchange, sessions)
+  // Weekly prices have a break after every bar.
+  const isSparse = breaks.length > Math.max(MANY_BREAKS, sessions.length / 2)
+  return (isSparse ? [breaks.flat()] : breaks).map((missed) => ({
+    date: toIsoDate(missed[0]),
+    text: `was open, but its stocks lack ${missed.length > 1 ? `${counted(missed.length, 'session')} up to ${toIsoDate(missed[missed.length - 1])}` : 'that session'}`
+  }))
 }
 
 export function repaired(bars: Bar[], verdicts: Verdict[]): Bar[] {

@@ -1,14 +1,28 @@
-import { uniq } from 'es-toolkit'
-import { fallsOn, nextWeekday, type Day } from './days'
+import { range, uniq } from 'es-toolkit'
+import { isHoliday, isWorkingDay, knowsHolidays } from './calendars'
+import { fromIsoDate, type Day } from './days'
 import type { Market } from './market'
-import { EXCHANGES } from './sessions'
 
-/** The next weekday that is not a holiday on all the stocks' exchanges. A market that has traded on such holidays has none. */
+/** The next day on which one of the stocks' exchanges works. A market that has traded on their holidays has none. */
 export function nextSession({ stocks, days }: Pick<Market, 'stocks' | 'days'>, after = days[days.length - 1]): Day {
-  const rules = uniq(stocks.map(({ exchange }) => exchange)).map((exchange) => EXCHANGES[exchange].holidays ?? [])
-  const isHoliday = (day: Day) => rules.every((own) => own.some((rule) => fallsOn(day, rule)))
-  const observes = days.filter((day) => day > after - 365 && isHoliday(day)).length < 3
-  let next = nextWeekday(after)
-  while (observes && isHoliday(next)) next = nextWeekday(next)
+  const exchanges = uniq(stocks.map(({ exchange }) => exchange))
+  const working = (day: Day) => exchanges.filter((exchange) => isWorkingDay(exchange, day))
+  const isClosed = (day: Day) => working(day).every((exchange) => isHoliday(exchange, day))
+  const observes = days.filter((day) => day > after - 365 && working(day).length && isClosed(day)).length < 3
+  let next = after + 1
+  while (exchanges.length && (observes ? isClosed(next) : !working(next).length)) next++
   return next
+}
+
+/** The table has few of the closures before this, so an absent day proves nothing there. */
+const RELIABLE_FROM = fromIsoDate('2000-01-01')
+
+/** For each break in `sessions`, the days in it on which the exchange is known to have worked. */
+export function missedSessions(exchange: string, sessions: Day[]): Day[][] {
+  const worked = (day: Day) =>
+    day >= RELIABLE_FROM && knowsHolidays(exchange, day) && isWorkingDay(exchange, day) && !isHoliday(exchange, day)
+  return sessions
+    .slice(1)
+    .map((day, before) => range(sessions[before] + 1, day).filter(worked))
+    .filter((missed) => missed.length)
 }

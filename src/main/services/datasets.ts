@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import type { Coverage, PriceHistory, StockCoverage } from '@contract/datasets'
+import type { Coverage, PriceHistory, StockCoverage, UndoRequest } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import type { DownloadRequest, ImportRequest } from '@contract/imports'
 import { isActive, type Job } from '@contract/jobs'
@@ -25,6 +25,13 @@ export function startRemoval(workspace: Workspace, dataset: string): Job {
   if (workspace.jobs.list().some(isActive))
     throw new UserError('busy', 'A job is running, and may need the data set. Wait for it, or cancel it first.')
   return workspace.jobs.submit('remove', name, { dataset: name })
+}
+
+export function startUndo(workspace: Workspace, request: UndoRequest): Job {
+  const { name } = requireDataset(workspace, request.dataset)
+  if (workspace.jobs.list().some((job) => isActive(job) && job.kind === 'score' && job.subject === name))
+    throw new UserError('busy', "The data set's news is being scored. Wait for that, or cancel it first.")
+  return workspace.jobs.submit('undo', name, request)
 }
 
 export function startSample({ jobs }: Workspace): Job {

@@ -1,64 +1,42 @@
-import { sum, uniqBy } from 'es-toolkit'
-import type { Benchmark, Dataset } from '@contract/datasets'
+import { uniqBy } from 'es-toolkit'
+import type { Dataset } from '@contract/datasets'
 import { UserError } from '@contract/errors'
-import { describeFinding, FINDINGS, type RepairRequest, type Repairs } from '@contract/health'
+import type { RepairRequest } from '@contract/health'
 import type { ScorerFacts } from '@contract/scoring'
 import { counted, grouped } from '@contract/wording'
 import type { Notes } from '../importing/notes'
-import { lengthOf } from '../market/bars'
-import { rangeOf } from '../market/days'
 import type { Delivery, Headline } from '../market/delivery'
-import { tradingDays } from '../market/market'
-import { codeMatcher } from '../market/names'
 import type { Store } from '../store/database'
-import { findDataset, insertDataset, insertVersion, type DataVersion } from '../store/datasets'
+import { findDataset, insertDataset, type DataVersion } from '../store/datasets'
 import { newsWriter } from '../store/news'
 import { saveFeatures, saveScorer } from '../store/scores'
-import { findingsOf } from './health'
-import { MarketData, requireDataset } from './market-data'
+import { undoRecorder } from '../store/undo'
+import { requireDataset } from './market-data'
+import { placeDelivery, type PlacementTerms } from './placement'
 import { StockUpdates } from './stock-updates'
+import { closeVersion } from './versions'
 
-interface Terms extends Repairs {
+interface Terms extends PlacementTerms {
   dataset: string
   simulated: boolean
   /** What gave the scores that the headlines bring. */
   scorer: ScorerFacts
-  benchmark?: Benchmark
-  exchange?: string
-  usualExchange?: string
-  /** Tickers, by the names that news uses. */
-  map?: Map<string, string>
-}
-
-/** Records the version, and notes what the health check finds in it. */
-function closeVersion(store: Store, version: DataVersion, benchmark: Benchmark | null, notes: Notes): void {
-  const data = new MarketData(store, version)
-  for (const finding of findingsOf(data)) {
-    const { title, meanwhile } = FINDINGS[finding.kind]
-    notes.add(title, describeFinding(finding), meanwhile)
-  }
-  const days = tradingDays(data.series)
-  insertVersion(store, version, benchmark, {
-    stocks: data.series.filter(lengthOf).length,
-    days: days.length,
-    range: rangeOf(days),
-    prices: sum(data.series.map(lengthOf)),
-    news: sum([...data.newsCounts().values()])
-  })
+  /** Where it came from, for the history. */
+  source?: string
 }
 
 function addNews(
   store: Store,
   version: DataVersion,
   news: Headline[],
-  stocks: StockUpdates,
+  stockIds: Map<string, number>,
   terms: Terms,
   notes: Notes
 ) {
   const write = newsWriter(store, version)
   let headlines = 0
   const scored = news.flatMap((item) => {
-    const { id, added } = write(stocks.idOf(item.ticker), item)
+    const { id, added } = write(stockIds.get(item.ticker) as number, item)
     if (!added) notes.add('Headlines that repeat one of the same stock and moment, kept once', item.ticker)
     headlines += Number(added)
     return item.features ? { id, features: item.features } : []
@@ -82,28 +60,15 @@ export function addDelivery(store: Store, delivery: Delivery, terms: Terms, note
   const before = findDataset(store, terms.dataset)
   const version = nextVersion(store, before, terms)
   const stocks = new StockUpdates(store, version, notes)
-  const describe = (ticker: string, written = ticker) =>
-    stocks.describe(ticker, delivery.facts.get(written), {
-      stated: terms.exchange,
-      likely: terms.usualExchange ?? delivery.likelyExchanges?.get(written)
-    })
-
-  const priced = codeMatcher(stocks.pricedTickers())
-  for (const [written, series] of delivery.prices) {
-    const ticker = delivery.prices.has(priced(written)) ? written : priced(written)
-    describe(ticker, written)
-    stocks.addPrices(ticker, series, terms)
-  }
-  const listed = codeMatcher(stocks.pricedTickers())
-  for (const written of delivery.facts.keys()) describe(listed(written), written)
-  for (const ticker of new Set(delivery.news.map((item) => item.ticker))) describe(ticker)
-  stocks.linkNames(terms.map ?? new Map<string, string>())
-  const { headlines, scores } = addNews(store, version, delivery.news, stocks, terms, notes)
+  const recordUndo = undoRecorder(store, version.id)
+  placeDelivery(delivery, stocks, terms, notes)
+  const { headlines, scores } = addNews(store, version, delivery.news, stocks.save(), terms, notes)
 
   const benchmark = terms.benchmark ?? before?.benchmark ?? null
-  if (!stocks.changed && !(stocks.prices + headlines + scores) && benchmark === before?.benchmark)
+  if (!stocks.changed && !(headlines + scores) && benchmark === before?.benchmark)
     return `"${terms.dataset}" already has all of this.`
-  closeVersion(store, version, benchmark, notes)
+  const change = `Imported ${terms.source ?? 'simulated data'}`
+  closeVersion(store, version, { benchmark, change, undoRecord: recordUndo() }, notes)
   const news = counted(headlines, 'headline') + (scores ? `, with scores for ${grouped(scores)},` : '')
   return `Added ${counted(stocks.prices, 'price')} and ${news} to "${terms.dataset}", now at version ${version.version}.`
 }
@@ -118,6 +83,9 @@ export function addRepairs(store: Store, request: RepairRequest, map: Map<string
   stocks.linkNames(map)
   stocks.requireLinked(map)
   if (!stocks.changed) return 'No finding matches, so nothing was changed.'
-  closeVersion(store, version, before.benchmark, notes)
+  stocks.save()
+  const change = `Repaired ${request.ticker ?? (map.size ? 'names in the news' : 'prices')}`
+  const undoRecord = undoRecorder(store, version.id)()
+  closeVersion(store, version, { benchmark: before.benchmark, change, undoRecord }, notes)
   return `"${before.name}" is now at version ${version.version}.`
 }

@@ -3,7 +3,7 @@ import { counted } from '@contract/wording'
 import type { Job } from '@contract/jobs'
 import { lengthOf, toBars } from '../market/bars'
 import { toIsoDate } from '../market/days'
-import { faultsIn, gapsIn } from '../market/health'
+import { faultsIn, gapsIn, missingSessionsIn } from '../market/health'
 import type { Store } from '../store/database'
 import { marketData, requireDataset, type MarketData } from './market-data'
 import type { Workspace } from './workspace'
@@ -25,6 +25,9 @@ export function findingsOf(data: MarketData): Finding[] {
       ...gapsIn(bars, data.calendars.get(exchange) ?? []).map((gap) => ({ kind: 'gap' as const, ticker, ...gap }))
     ]
   })
+  for (const [exchange, sessions] of data.calendars)
+    for (const missing of missingSessionsIn(exchange, sessions))
+      findings.push({ kind: 'missingSession', ticker: exchange, ...missing })
   const order = Object.keys(FINDINGS)
   return findings.sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind))
 }

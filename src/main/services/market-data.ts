@@ -10,10 +10,10 @@ import { buildMarket, calendarsOf, tradingDays, type Market } from '../market/ma
 import { sessionFinder } from '../market/sessions'
 import { splitDays, type SplitDates } from '../market/split'
 import type { Store } from '../store/database'
-import { findDataset, listDatasets, type DataVersion } from '../store/datasets'
+import { findDataset, listDatasets, readClosingTimes, type DataVersion } from '../store/datasets'
 import { readVerdicts } from '../store/decisions'
 import { countNews, publicationsOf, readNews, type NewsFilter, type ScoreVersion, type StoredItem } from '../store/news'
-import { listStocks, readSeries, subjectsOf, type StoredStock } from '../store/stocks'
+import { everHeld, listStocks, readSeries, subjectsOf, type StoredStock } from '../store/stocks'
 
 export function requireDataset(store: Store, name: string, version?: number): Dataset {
   const dataset = findDataset(store, name, version)
@@ -39,7 +39,9 @@ export class MarketData {
   private readonly subjects: Map<number, StoredStock>
   private readonly indices: Map<string, number>
   private readonly sessionsOf = once(() => calendarsOf(this.stocks, this.series))
-  private readonly finderOf = memoize((exchange: string) => sessionFinder(exchange, this.calendars.get(exchange) ?? []))
+  private readonly finderOf = memoize((exchange: string) =>
+    sessionFinder(exchange, this.calendars.get(exchange) ?? [], readClosingTimes(this.store, this.version))
+  )
 
   constructor(
     private readonly store: Store,
@@ -49,7 +51,7 @@ export class MarketData {
     this.stocks = all.filter(({ aliasOf }) => !aliasOf)
     this.indices = new Map(this.stocks.map(({ ticker }, index) => [ticker, index]))
     this.subjects = subjectsOf(all)
-    this.series = this.stocks.map(({ id }) => readSeries(store, id, version.version))
+    this.series = this.stocks.map(({ id }) => readSeries(store, id, version))
     this.verdicts = readVerdicts(store, version)
   }
 
@@ -65,8 +67,11 @@ export class MarketData {
 
   indexOf(ticker: string): number {
     const index = this.indices.get(ticker)
-    if (index === undefined) throw new UserError('unknown-ticker', `The data set has no stock ${ticker}.`)
-    return index
+    if (index !== undefined) return index
+    const isAlias = listStocks(this.store, this.version).some((stock) => stock.ticker === ticker)
+    const wasUndone = !isAlias && everHeld(this.store, this.version.id, ticker)
+    const remedy = wasUndone ? ' The import that brought it was undone. Import its prices again.' : ''
+    throw new UserError('unknown-ticker', `The data set has no stock ${ticker}.${remedy}`)
   }
 
   lastDayOf(tickers: string[]): Day {

@@ -1,15 +1,14 @@
-import { isEqual, omit } from 'es-toolkit'
+import { isEqual, omit, uniq } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { Repairs } from '@contract/health'
 import { fixed } from '@contract/wording'
 import type { Notes } from '../importing/notes'
-import { layerBetween, lengthOf, toBars, type Series } from '../market/bars'
+import { layerBetween, lengthOf, toBars, type Bar, type Series } from '../market/bars'
 import { toIsoDate } from '../market/days'
 import type { StockFacts } from '../market/delivery'
 import { faultsIn, repaired, type Verdict } from '../market/health'
 import { nameMatcher } from '../market/names'
 import { merged } from '../market/restatement'
-import { DEFAULT_EXCHANGE, exchangeOfTicker } from '../market/sessions'
 import type { Store } from '../store/database'
 import type { DataVersion } from '../store/datasets'
 import { insertVerdicts, readVerdicts } from '../store/decisions'
@@ -17,13 +16,26 @@ import { insertPriceLayer, listStocks, pricedIds, readSeries, saveStock, type St
 
 const DONE = { adjust: 'Splits adjusted', keep: 'Kept as real', swap: 'Highs and lows swapped', skip: 'Rows skipped' }
 
-/** Writes one version's changes to a data set's stocks and prices. */
+type Facts = Omit<StoredStock, 'id'>
+
+/** What some incoming bars do to a stock's history. */
+interface Arrival {
+  incoming: Series
+  layer: Series
+  verdicts: Verdict[]
+  added: number
+  restated: number
+}
+
+/** One version's changes to a data set's stocks and prices. Nothing is written before `save`, so a preview uses it too. */
 export class StockUpdates {
-  readonly stocks: Map<string, StoredStock>
-  /** Of bars that are new or restated. */
-  prices = 0
-  /** Whether anything else was written. */
-  changed = false
+  /** As they were. The maps are by ticker. */
+  readonly stored: Map<string, StoredStock>
+  /** As they will be. */
+  readonly stocks: Map<string, Facts>
+  readonly arrivals = new Map<string, Arrival>()
+  /** The tickers whose facts change. */
+  readonly described = new Set<string>()
   private readonly verdicts: Map<number, Verdict[]>
 
   constructor(
@@ -31,49 +43,63 @@ export class StockUpdates {
     private readonly version: DataVersion,
     private readonly notes: Notes
   ) {
-    this.stocks = new Map(listStocks(store, version).map((stock) => [stock.ticker, stock]))
+    this.stored = new Map(listStocks(store, version).map((stock) => [stock.ticker, stock]))
+    this.stocks = new Map(this.stored.values().map((stock) => [stock.ticker, omit(stock, ['id'])]))
     this.verdicts = readVerdicts(store, version)
+  }
+
+  /** Of bars that are new or restated. */
+  get prices(): number {
+    return this.arrivals.values().reduce((count, { layer }) => count + lengthOf(layer), 0)
+  }
+
+  get changed(): boolean {
+    return this.described.size + this.prices > 0 || this.arrivals.values().some(({ verdicts }) => verdicts.length)
   }
 
   pricedTickers(): string[] {
     const ids = pricedIds(this.store, this.version)
-    return [...this.stocks.values()].flatMap(({ id, ticker }) => (ids.has(id) ? ticker : []))
+    const before = [...this.stored.values()].flatMap(({ id, ticker }) => (ids.has(id) ? ticker : []))
+    return uniq([...before, ...this.arrivals.keys()])
   }
 
-  idOf(ticker: string): number {
-    return (this.stocks.get(ticker) as StoredStock).id
+  storedBars(ticker: string): Bar[] {
+    const known = this.stored.get(ticker)
+    return known ? toBars(readSeries(this.store, known.id, this.version)) : []
   }
 
-  /** `stated` is the user's word on stocks whose ticker names no exchange; it also corrects an earlier import's. */
-  describe(
-    ticker: string,
-    facts: StockFacts = {},
-    { stated, likely }: { stated?: string; likely?: string } = {}
-  ): void {
-    const known = this.stocks.get(ticker)
-    const exchange = facts.exchange ?? exchangeOfTicker(ticker) ?? stated ?? known?.exchange
-    if (!exchange && !likely) this.notes.add('Stocks taken to close with New York, since no exchange was named', ticker)
+  describe(ticker: string, facts: StockFacts & { exchange: string }): void {
     const blank = { ticker, company: null, sector: null, marketValue: null, aliasOf: null }
-    this.save({ ...blank, ...known, ...facts, exchange: exchange ?? likely ?? DEFAULT_EXCHANGE })
+    this.state({ ...blank, ...this.stocks.get(ticker), ...facts })
   }
 
-  private save(stock: Omit<StoredStock, 'id'>): void {
-    if (isEqual({ ...this.stocks.get(stock.ticker), id: 0 }, { ...stock, id: 0 })) return
-    this.stocks.set(stock.ticker, saveStock(this.store, this.version, stock))
-    this.changed = true
+  private state(stock: Facts): void {
+    if (isEqual(this.stocks.get(stock.ticker), stock)) return
+    this.stocks.set(stock.ticker, stock)
+    this.described.add(stock.ticker)
+  }
+
+  /** Writes the changes, and returns each stock's id by its ticker. */
+  save(): Map<string, number> {
+    const { store, version } = this
+    const ids = new Map(this.stored.values().map(({ ticker, id }) => [ticker, id]))
+    for (const ticker of this.described) ids.set(ticker, saveStock(store, version, this.stocks.get(ticker) as Facts).id)
+    for (const [ticker, { layer, verdicts }] of this.arrivals) {
+      const id = ids.get(ticker) as number
+      insertVerdicts(store, id, version.version, verdicts)
+      if (lengthOf(layer)) insertPriceLayer(store, id, version.version, layer)
+    }
+    return ids
   }
 
   /** Lays the bars over the stock's history, and makes the repairs that were asked for, now or before. */
   addPrices(ticker: string, incoming: Series, repairs: Repairs & { date?: string }): void {
-    const {
-      store,
-      notes,
-      version: { version }
-    } = this
-    const id = this.idOf(ticker)
-    const stored = toBars(readSeries(store, id, version))
+    const { notes } = this
+    if (this.arrivals.has(ticker))
+      throw new UserError('two-spellings', `The files spell ${ticker} in two ways. Map both names to it.`, 'map')
+    const stored = this.storedBars(ticker)
     const { bars, rescaledBy, doubtful } = merged(stored, toBars(incoming))
-    const earlier = this.verdicts.get(id) ?? []
+    const earlier = this.verdicts.get(this.stored.get(ticker)?.id ?? 0) ?? []
 
     const asked = faultsIn(bars).flatMap(({ fault, day }) => {
       const [action, last] = [repairs[fault], earlier.findLast((each) => each.fault === fault && each.day === day)]
@@ -81,10 +107,9 @@ export class StockUpdates {
       notes.add(DONE[action], `${ticker} on ${toIsoDate(day)}`)
       return { fault, day, action }
     })
-    insertVerdicts(store, id, version, asked)
-    this.changed ||= asked.length > 0
 
     const { layer, restated } = layerBetween(stored, repaired(bars, [...earlier, ...asked]))
+    this.arrivals.set(ticker, { incoming, layer, verdicts: asked, added: lengthOf(layer) - restated, restated })
     if (!lengthOf(layer)) return
     if (rescaledBy)
       notes.add(
@@ -98,8 +123,6 @@ export class StockUpdates {
         'If the vendor re-adjusted its history, import the whole of it.'
       )
     if (restated) notes.add('Stocks with restated prices, which earlier runs still see as they were', ticker)
-    insertPriceLayer(store, id, version, layer)
-    this.prices += lengthOf(layer)
   }
 
   /**
@@ -118,7 +141,7 @@ export class StockUpdates {
           : (stock.aliasOf ?? match(stock.ticker) ?? null)
       if (aliasOf && aliasOf !== stock.aliasOf)
         this.notes.add('Names in the news matched to stocks', `${stock.ticker} as ${aliasOf}`)
-      this.save({ ...omit(stock, ['id']), aliasOf })
+      this.state({ ...stock, aliasOf })
     }
   }
 

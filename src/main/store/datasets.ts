@@ -1,6 +1,8 @@
-import type { Benchmark, Dataset } from '@contract/datasets'
+import type { Benchmark, Dataset, Version } from '@contract/datasets'
 import type { Edge } from '@contract/graphs'
+import type { ClosingTimes } from '../market/calendars'
 import { now, type Store } from './database'
+import type { UndoRecord } from './undo'
 
 /** A data set as it stood after one import. */
 export interface DataVersion {
@@ -53,15 +55,42 @@ export function insertDataset({ db }: Store, name: string, simulated: boolean): 
   )
 }
 
+export interface VersionFacts {
+  benchmark: Benchmark | null
+  /** What made the version, as the history shows it. */
+  change: string
+  undoRecord?: UndoRecord
+}
+
+/** The closing times go with it, so that a newer table of calendars never moves a headline that a run has read. */
 export function insertVersion(
   { db }: Store,
   { id, version }: DataVersion,
-  benchmark: Benchmark | null,
-  totals: Totals
+  { benchmark, change, undoRecord }: VersionFacts,
+  totals: Totals,
+  closingTimes: Record<string, ClosingTimes>
 ): void {
+  const documents = [totals, closingTimes, undoRecord].map((value) => (value ? JSON.stringify(value) : null))
   db.prepare(
-    'INSERT INTO dataset_versions (dataset_id, version, created_at, benchmark, totals) VALUES (?, ?, ?, ?, ?)'
-  ).run(id, version, now(), benchmark, JSON.stringify(totals))
+    `
+    INSERT INTO dataset_versions (dataset_id, version, created_at, benchmark, change, totals, closing_times, undo_record)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?)`
+  ).run(id, version, now(), benchmark, change, documents)
+}
+
+/** By exchange; null for a version of an earlier format. */
+export function readClosingTimes({ db }: Store, { id, version }: DataVersion): Record<string, ClosingTimes> | null {
+  const query = db.prepare('SELECT closing_times FROM dataset_versions WHERE dataset_id = ? AND version = ?')
+  return JSON.parse((query.pluck().get(id, version) as string | null) ?? 'null') as Record<string, ClosingTimes> | null
+}
+
+/** Newest first. */
+export function listVersions({ db }: Store, datasetId: number): Omit<Version, 'undoable'>[] {
+  const query = db.prepare<[number], Omit<Version, 'undoable'>>(`
+    SELECT version, created_at AS createdAt, coalesce(change, 'An import or repair') AS change, undone_in AS undoneIn,
+      totals ->> 'stocks' AS stocks, totals ->> 'prices' AS prices, totals ->> 'news' AS news
+    FROM dataset_versions WHERE dataset_id = ? ORDER BY version DESC`)
+  return query.all(datasetId)
 }
 
 export function insertTrueEdges({ db }: Store, datasetId: number, edges: Edge[]): void {

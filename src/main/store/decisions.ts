@@ -1,14 +1,14 @@
 import type { ImportOptions } from '@contract/imports'
 import type { Verdict } from '../market/health'
 import type { Store } from './database'
-import type { DataVersion } from './datasets'
+import { heldIn, type DataVersion } from './datasets'
 
 /** By stock id, oldest first. */
-export function readVerdicts({ db }: Store, { id, version }: DataVersion): Map<number, Verdict[]> {
-  const query = db.prepare<[number, number], Verdict & { stockId: number }>(`
+export function readVerdicts({ db }: Store, version: DataVersion): Map<number, Verdict[]> {
+  const query = db.prepare<[number], Verdict & { stockId: number }>(`
     SELECT stock_id AS stockId, fault, day, action FROM verdicts JOIN stocks ON stocks.id = stock_id
-    WHERE dataset_id = ? AND version <= ? ORDER BY version`)
-  return Map.groupBy(query.all(id, version), ({ stockId }) => stockId)
+    WHERE dataset_id = ? AND ${heldIn(version)} ORDER BY version`)
+  return Map.groupBy(query.all(version.id), ({ stockId }) => stockId)
 }
 
 export function insertVerdicts({ db }: Store, stockId: number, version: number, verdicts: Verdict[]): void {

@@ -227,5 +227,8 @@ export const MIGRATIONS: string[] = [
   -- Runs of earlier formats let a belief override a ban, and keep that: see services/priors.ts.
   ALTER TABLE runs ADD COLUMN bans_win INTEGER NOT NULL DEFAULT 1;
   UPDATE runs SET bans_win = 0;
+
+  -- Decoys are no longer trained models.
+  DELETE FROM members WHERE plan ->> 'role' = 'decoy';
   `
 ]

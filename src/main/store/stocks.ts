@@ -1,7 +1,7 @@
 import type { Stock } from '@contract/datasets'
 import { overlay, type Series } from '../market/bars'
 import { bytesOf, toBlob, type Store } from './database'
-import type { DataVersion } from './datasets'
+import { heldIn, type DataVersion } from './datasets'
 
 export type StoredStock = Stock & {
   id: number
@@ -10,13 +10,13 @@ export type StoredStock = Stock & {
 }
 
 /** In ticker order. Some may have news and no prices. */
-export function listStocks({ db }: Store, { id, version }: DataVersion): StoredStock[] {
-  const query = db.prepare<[number, number], StoredStock>(`
+export function listStocks({ db }: Store, version: DataVersion): StoredStock[] {
+  const query = db.prepare<[number], StoredStock>(`
     SELECT id, ticker, company, sector, exchange, market_value AS marketValue, alias_of AS aliasOf
     FROM stocks JOIN stock_facts ON stock_id = id
-    WHERE dataset_id = ? AND version = (SELECT max(version) FROM stock_facts WHERE stock_id = id AND version <= ?)
+    WHERE dataset_id = ? AND version = (SELECT max(version) FROM stock_facts WHERE stock_id = id AND ${heldIn(version)})
     ORDER BY ticker`)
-  return query.all(id, version)
+  return query.all(version.id)
 }
 
 /** The stock that news is about, by the id that it is stored under. */
@@ -25,11 +25,16 @@ export function subjectsOf(stocks: StoredStock[]): Map<number, StoredStock> {
   return new Map(stocks.map((stock) => [stock.id, byTicker.get(stock.aliasOf ?? stock.ticker) as StoredStock]))
 }
 
-export function pricedIds({ db }: Store, { id, version }: DataVersion): Set<number> {
-  const query = db.prepare<[number, number], number>(
-    'SELECT stock_id FROM price_layers JOIN stocks ON id = stock_id WHERE dataset_id = ? AND version <= ?'
+export function pricedIds({ db }: Store, version: DataVersion): Set<number> {
+  const query = db.prepare<[number], number>(
+    `SELECT stock_id FROM price_layers JOIN stocks ON id = stock_id WHERE dataset_id = ? AND ${heldIn(version)}`
   )
-  return new Set(query.pluck().all(id, version))
+  return new Set(query.pluck().all(version.id))
+}
+
+/** Whether any version has had the stock, undone ones included. */
+export function everHeld({ db }: Store, datasetId: number, ticker: string): boolean {
+  return db.prepare('SELECT 1 FROM stocks WHERE dataset_id = ? AND ticker = ?').get(datasetId, ticker) !== undefined
 }
 
 /** Adds the stock if it is new, and states its facts as of this version. */
@@ -51,14 +56,14 @@ export function saveStock({ db }: Store, { id, version }: DataVersion, stock: Om
   return { ...stock, id: stockId }
 }
 
-export function readSeries({ db }: Store, stockId: number, version: number): Series {
-  const query = db.prepare<[number, number], Buffer>(
-    'SELECT bars FROM price_layers WHERE stock_id = ? AND version <= ? ORDER BY version'
+export function readSeries({ db }: Store, stockId: number, version: DataVersion): Series {
+  const query = db.prepare<[number], Buffer>(
+    `SELECT bars FROM price_layers WHERE stock_id = ? AND ${heldIn(version)} ORDER BY version`
   )
   return overlay(
     query
       .pluck()
-      .all(stockId, version)
+      .all(stockId)
       .map((blob) => new Float64Array(bytesOf(blob)))
   )
 }

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui'
-import { computed, ref } from 'vue'
+import { computed, ref, watch } from 'vue'
 import type { Dataset } from '@contract/datasets'
 import { counted, grouped, period } from '@contract/wording'
 import AnswerView from '../shared/AnswerView.vue'
@@ -11,17 +11,28 @@ import { useCall } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 import CoverageTab from './CoverageTab.vue'
 import HealthTab from './HealthTab.vue'
+import HistoryTab from './HistoryTab.vue'
 import { openImport } from './import-dialog'
 import ImportButtons from './ImportButtons.vue'
 import StocksTab from './StocksTab.vue'
 
-const TABS = ['Stocks', 'Coverage', 'Health'] as const
+const TABS = ['Stocks', 'Coverage', 'Health', 'History'] as const
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
 const [workspace, tab, picked] = [useWorkspace(), ref<(typeof TABS)[number]>('Stocks'), ref('')]
 const [named, version] = [() => ({ dataset: dataset.name }), () => dataset.version]
 const [stocks, health] = [useCall('datasets.stocks', named, version), useCall('datasets.health', named, version)]
 const splits = computed(() => health.value?.filter(({ kind }) => kind === 'splits').length)
+
+// An undone import takes its stocks with it, and a tick that cannot be seen could not be taken off.
+watch(
+  () => stocks.current,
+  (listed) => {
+    const priced = new Set(listed?.flatMap(({ ticker, prices }) => (prices ? ticker : [])))
+    if (listed && workspace.subset.some((ticker) => !priced.has(ticker)))
+      workspace.subset = workspace.subset.filter((ticker) => priced.has(ticker))
+  }
+)
 
 function show(ticker: string): void {
   ;[picked.value, tab.value] = [ticker, 'Stocks']
@@ -61,6 +72,7 @@ function show(ticker: string): void {
     />
   </div>
   <CoverageTab v-if="tab === 'Coverage'" :dataset="dataset" />
+  <HistoryTab v-else-if="tab === 'History'" :dataset="dataset" />
   <AnswerView v-else-if="tab === 'Health'" v-slot="{ value }" :answer="health">
     <HealthTab :dataset="dataset.name" :findings="value" :stocks="stocks.value ?? []" @show="show" />
   </AnswerView>

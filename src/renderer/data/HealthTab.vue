@@ -1,19 +1,22 @@
 <script setup lang="ts">
+import { isEqual } from 'es-toolkit'
 import { NButton, NSelect } from 'naive-ui'
-import { computed, ref, shallowRef } from 'vue'
+import { computed, shallowRef } from 'vue'
 import type { StockCoverage } from '@contract/datasets'
 import { describeFinding, FINDINGS, type Finding, type RepairRequest } from '@contract/health'
 import { call } from '../shared/bridge'
 import type { Column } from '../shared/columns'
 import DataTable from '../shared/DataTable.vue'
 import { stockChoices } from '../shared/options'
-import { useActions } from '../shared/use-call'
+import { useActions, useExclusive } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 
 const { dataset, findings, stocks } = defineProps<{ dataset: string; findings: Finding[]; stocks: StockCoverage[] }>()
 const emit = defineEmits<{ show: [ticker: string] }>()
-const [workspace, { attempt }, picked, busy] = [useWorkspace(), useActions(), shallowRef<Finding>(), ref(false)]
-const finding = computed(() => findings.find((each) => each === picked.value) ?? findings.at(0))
+const workspace = useWorkspace()
+const { attempt } = useActions()
+const picked = shallowRef<Finding>()
+const finding = computed(() => findings.find((each) => isEqual(each, picked.value)) ?? findings.at(0))
 const alike = computed(() => findings.filter(({ kind }) => kind === finding.value?.kind).length)
 
 const ACTIONS: Partial<Record<Finding['kind'], Record<string, string>>> = {
@@ -23,16 +26,14 @@ const ACTIONS: Partial<Record<Finding['kind'], Record<string, string>>> = {
 }
 const COLUMNS: Column<Finding>[] = [
   { title: 'Finding', value: ({ kind }) => FINDINGS[kind].title, width: 180 },
-  { title: 'Ticker', value: ({ ticker }) => ticker, width: 100 },
+  { title: 'Where', value: ({ ticker }) => ticker, width: 100 },
   { title: 'Date', value: ({ date }) => date, width: 100 },
-  { title: 'The stock', value: ({ text }) => text }
+  { title: 'What', value: ({ text }) => text }
 ]
 
-async function repair(request: Omit<RepairRequest, 'dataset'>): Promise<void> {
-  busy.value = true
-  await attempt(async () => workspace.succeeds(await call('datasets.repair', { ...request, dataset })))
-  busy.value = false
-}
+const repairing = useExclusive((request: Omit<RepairRequest, 'dataset'>) =>
+  attempt(async () => workspace.succeeds(await call('datasets.repair', { ...request, dataset })))
+)
 </script>
 
 <template>
@@ -57,28 +58,30 @@ async function repair(request: Omit<RepairRequest, 'dataset'>): Promise<void> {
         placeholder="This name means…"
         filterable
         :value="null"
-        :disabled="busy"
+        :disabled="repairing.busy"
         :options="stockChoices(stocks.filter(({ prices }) => prices))"
-        @update:value="repair({ map: { [finding.ticker]: $event } })"
+        @update:value="repairing.run({ map: { [finding.ticker]: $event } })"
       />
-      <NButton v-else @click="emit('show', finding.ticker)">Show its prices</NButton>
+      <NButton v-else-if="finding.kind !== 'missingSession'" @click="emit('show', finding.ticker)"
+        >Show its prices</NButton
+      >
       <div v-for="(label, action) in ACTIONS[finding.kind]" :key="action" class="row">
         <NButton
           class="grow"
-          :disabled="busy"
-          @click="repair({ [finding.kind]: action, ticker: finding.ticker, date: finding.date ?? undefined })"
+          :disabled="repairing.busy"
+          @click="repairing.run({ [finding.kind]: action, ticker: finding.ticker, date: finding.date ?? undefined })"
           >{{ label }}</NButton
         >
         <NButton
           v-if="alike > 1"
-          :disabled="busy"
+          :disabled="repairing.busy"
           :aria-label="`${label}, all ${alike}`"
-          @click="repair({ [finding.kind]: action })"
+          @click="repairing.run({ [finding.kind]: action })"
           >All {{ alike }}</NButton
         >
       </div>
-      <p v-if="finding.kind !== 'gap'" class="faint">
-        A repair makes a new version. Earlier runs keep the data that they saw.
+      <p v-if="finding.kind !== 'gap' && finding.kind !== 'missingSession'" class="faint">
+        A repair makes a new version, which History can undo. Earlier runs keep the data that they saw.
       </p>
     </section>
   </div>

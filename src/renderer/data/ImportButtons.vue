@@ -1,24 +1,20 @@
 <script setup lang="ts">
 import { NButton } from 'naive-ui'
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import { call } from '../shared/bridge'
-import { useActions } from '../shared/use-call'
+import { useActions, useExclusive } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 import { openImport } from './import-dialog'
 
 defineProps<{ first?: boolean }>()
 const [workspace, { attempt }] = [useWorkspace(), useActions()]
 const hasSample = computed(() => workspace.datasets.some(({ simulated }) => simulated))
-const creating = ref(false)
-
-async function trySample(): Promise<void> {
-  creating.value = true
-  await attempt(async () => {
+const creating = useExclusive(() =>
+  attempt(async () => {
     const job = await call('datasets.createSample')
     if (await workspace.succeeds(job)) workspace.datasetName = job.subject
   })
-  creating.value = false
-}
+)
 </script>
 
 <template>
@@ -26,8 +22,8 @@ async function trySample(): Promise<void> {
     v-if="!hasSample"
     :type="first ? 'primary' : 'default'"
     :size="first ? 'large' : 'medium'"
-    :loading="creating"
-    @click="trySample"
+    :loading="creating.busy"
+    @click="creating.run()"
     >Try the sample market</NButton
   >
   <NButton :size="first ? 'large' : 'medium'" @click="openImport()">Import my data</NButton>

@@ -4,7 +4,7 @@ import { columnField, type ColumnChoices, type PreviewTable } from '@contract/im
 
 const { table } = defineProps<{ table: PreviewTable }>()
 const columns = defineModel<ColumnChoices>('columns', { required: true })
-const map = defineModel<Record<string, string>>('map', { required: true })
+const tickers = defineModel<Record<string, string>>('tickers', { required: true })
 
 const NAMES: Record<string, string> = {
   adjClose: 'adjusted close',
@@ -21,10 +21,8 @@ const KINDS = {
   prior: 'A prior: import it on the Prior screen'
 }
 
-function rename(name: string, ticker: string): void {
-  const others = Object.entries(map.value).filter(([each]) => each !== name)
-  map.value = Object.fromEntries(ticker.trim() ? [...others, [name, ticker]] : others)
-}
+const IN_WORDS = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' })
+const inWords = (date: string | null) => (date ? IN_WORDS.format(new Date(date)) : '?')
 </script>
 
 <template>
@@ -39,6 +37,7 @@ function rename(name: string, ticker: string): void {
       <table>
         <thead>
           <tr>
+            <th v-if="table.dates.length" class="as-read">Date as read</th>
             <th v-for="({ heading, field }, at) in table.columns" :key="at">
               <NSelect
                 size="tiny"
@@ -55,6 +54,7 @@ function rename(name: string, ticker: string): void {
         </thead>
         <tbody>
           <tr v-for="(row, line) in table.rows" :key="line">
+            <td v-if="table.dates.length" class="as-read">{{ inWords(table.dates[line]) }}</td>
             <td
               v-for="({ field }, at) in table.columns"
               :key="at"
@@ -71,14 +71,16 @@ function rename(name: string, ticker: string): void {
     <div v-if="table.tickers.length" class="row sideways">
       <span class="faint" style="flex: none">Tickers</span>
       <NInput
-        v-for="name in table.tickers"
+        v-for="{ name, ticker } in table.tickers"
         :key="name"
         size="tiny"
         class="ticker"
         :input-props="{ 'aria-label': `Ticker of ${name}` }"
-        :placeholder="name"
-        :value="map[name] ?? ''"
-        @update:value="rename(name, $event)"
+        :placeholder="ticker"
+        :value="tickers[name] ?? ''"
+        :style="{ width: `${Math.max(10, ticker.length + 6)}ch` }"
+        @update:value="tickers = { ...tickers, [name]: $event }"
+        @keydown.enter.prevent
       />
     </div>
   </section>
@@ -106,6 +108,9 @@ td {
 }
 .ticker {
   flex: none;
-  width: 90px;
+}
+.as-read {
+  font-weight: 600;
+  vertical-align: bottom;
 }
 </style>

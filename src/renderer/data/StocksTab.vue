@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { deburr } from 'es-toolkit'
 import { NButton, NInput } from 'naive-ui'
 import { computed, ref } from 'vue'
 import type { Dataset, StockCoverage } from '@contract/datasets'
@@ -12,13 +13,14 @@ const { dataset, stocks } = defineProps<{ dataset: Dataset; stocks: StockCoverag
 const picked = defineModel<string>('picked', { required: true })
 const [workspace, search] = [useWorkspace(), ref('')]
 
+const plain = (text: string) => deburr(text).toLowerCase()
 const rows = computed(() => {
-  const words = search.value.trim().toLowerCase()
+  const words = plain(search.value.trim())
   return stocks.filter(({ ticker, company, sector, exchange }) =>
-    [ticker, company, sector, exchange].join(' ').toLowerCase().includes(words)
+    plain([ticker, company, sector, exchange].join(' ')).includes(words)
   )
 })
-const stock = computed(() => stocks.find(({ ticker }) => ticker === picked.value) ?? rows.value.at(0))
+const stock = computed(() => rows.value.find(({ ticker }) => ticker === picked.value) ?? rows.value.at(0))
 const ticked = computed(() => new Set(workspace.subset))
 
 function tick(changed: StockCoverage[], on: boolean): void {

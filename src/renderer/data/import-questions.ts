@@ -36,6 +36,7 @@ export const questionsFor = (
     choices: labelled({ company: 'By company name', file: "By the file's name" })
   },
   duplicates: { label: 'Two rows for one day', choices: labelled({ first: 'Keep the first', last: 'Keep the last' }) },
+  conflicts: { label: 'Unlike stored prices', choices: labelled({ replace: 'Replace them', skip: 'Skip the stock' }) },
   highBelowLow: { label: 'High below low', choices: labelled({ swap: 'Swap them', skip: 'Skip the row' }) },
   splits: { label: 'Likely splits', choices: labelled({ adjust: 'Adjust earlier prices', keep: 'Keep as real moves' }) }
 })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { coverage, dataset, priceHistory, stockCoverage } from '../datasets'
+import { coverage, dataset, priceHistory, stockCoverage, undoRequest, version } from '../datasets'
 import { finding, repairRequest } from '../health'
 import { downloadRequest, importRequest, preview, previewRequest } from '../imports'
 import { job } from '../jobs'
@@ -15,6 +15,8 @@ export const dataCalls = {
   'datasets.download': call(downloadRequest, job),
   'datasets.health': call(ofDataset, z.array(finding)),
   'datasets.repair': call(repairRequest, job),
+  'datasets.history': call(ofDataset, z.array(version)),
+  'datasets.undo': call(undoRequest, job),
   'datasets.coverage': call(ofDataset, coverage),
   'datasets.split': call(ofDataset, split),
   'datasets.delete': call(ofDataset, job),

@@ -2,8 +2,10 @@
 export const tasks = {
   import: async () => (await import('./import')).importFiles,
   preview: async () => (await import('./import')).preview,
+  rehearsal: async () => (await import('./import')).rehearse,
   benchmark: async () => (await import('./import')).downloadBenchmark,
   repair: async () => (await import('./import')).repair,
+  undo: async () => (await import('./import')).undo,
   sample: async () => (await import('./import')).importSample,
   download: async () => (await import('./download')).download,
   score: async () => (await import('./score')).scoreNews,

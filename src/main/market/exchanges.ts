@@ -1,0 +1,33 @@
+import exchanges from '@resources/exchanges.json'
+
+interface Exchange {
+  suffixes: string[]
+  /** What lists of stocks call it. */
+  names: string[]
+}
+
+export const EXCHANGES: Record<string, Exchange> = exchanges
+export const DEFAULT_EXCHANGE = 'new-york'
+
+const BY_SUFFIX = new Map(
+  Object.entries(EXCHANGES).flatMap(([key, { suffixes }]) => suffixes.map((suffix) => [suffix, key] as const))
+)
+/** What American tickers put after a dot: a class of shares, preferred shares, units, warrants, rights, when issued. */
+const SHARE_CLASS = /^([A-E]|PR?[A-Z]?|UN?|W[SIT]?|RT?)$/
+
+const suffixOf = (ticker: string): string => /\.([A-Z]{1,4})$/.exec(ticker)?.[1] ?? ''
+
+/** The exchange that a suffix such as the .L of BP.L names. */
+export const exchangeOfTicker = (ticker: string): string | undefined => BY_SUFFIX.get(suffixOf(ticker))
+
+export function hasUnknownSuffix(ticker: string): boolean {
+  const suffix = suffixOf(ticker)
+  return Boolean(suffix) && !BY_SUFFIX.has(suffix) && (/^\d/.test(ticker) || !SHARE_CLASS.test(suffix))
+}
+
+export function exchangeNamed(name: string): string | undefined {
+  const upper = name.toUpperCase()
+  return Object.keys(EXCHANGES).find(
+    (key) => key.toUpperCase() === upper.replaceAll(' ', '-') || EXCHANGES[key].names.includes(upper)
+  )
+}
