@@ -21,6 +21,7 @@ export const job = z.object({
     'download',
     'score',
     'train',
+    'weigh',
     'experiment',
     'backup',
     'remove'

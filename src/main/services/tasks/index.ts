@@ -12,6 +12,7 @@ export const tasks = {
   estimate: async () => (await import('./score')).estimate,
   trial: async () => (await import('./score')).trial,
   train: async () => (await import('./train')).train,
+  weigh: async () => (await import('./train')).weigh,
   share: async () => (await import('./train')).trainShare,
   backup: async () => (await import('./upkeep')).backUp,
   remove: async () => (await import('./upkeep')).removeDataset,
