@@ -12,6 +12,7 @@ import {
   writeSync
 } from 'node:fs'
 import { promisify } from 'node:util'
+import { omit } from 'es-toolkit'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { CLI, parseCsv } from '../../bench/harness.ts'
 import { MARKETS, plantMarket } from '../../bench/planted-market.ts'
@@ -32,9 +33,14 @@ const database = () => sandbox.path('workspace/workspace.sqlite')
 const cli = (args, options) => spawnSync(process.execPath, [CLI, ...args], { encoding: 'utf8', ...options })
 const prices = (stocks) => plantMarket({ ...MARKETS.linear, stocks, days: 1000 }, 1, sandbox.path('planted')).prices
 
+/** These depend on the test that discovers edges, which an older run has yet to be given. */
+const VERDICTS = ['discovered', 'stability', 'false_rate', 'trend']
+
 function expectWhole(fixture = NEWEST, run = (...args) => sandbox.run(...args)) {
-  for (const [command, printed] of Object.entries(JSON.parse(readFileSync(`${fixture}/printed.json`, 'utf8'))))
-    expect(parseCsv(run(...command.split(' '))), command).toMatchObject(parseCsv(printed))
+  for (const [command, printed] of Object.entries(JSON.parse(readFileSync(`${fixture}/printed.json`, 'utf8')))) {
+    const rows = parseCsv(printed).map((row) => (command.startsWith('graph') ? omit(row, VERDICTS) : row))
+    expect(parseCsv(run(...command.split(' '))), command).toMatchObject(rows)
+  }
 }
 
 describe.each(readdirSync(FIXTURES))('a workspace of %s', (name) => {

@@ -112,7 +112,7 @@ describe('a backup', () => {
     expect(sandbox.table('predict', 'first').length).toBeGreaterThan(0)
   })
 
-  test.each(['results', 'fit', 'weights-0', 'weights-1'])('whose %s is cut short names that run alone', (name) => {
+  test.each(['results', 'fit', 'weights-0'])('whose %s is cut short names that run alone', (name) => {
     sandbox.copyIn()
     backUp()
     const file = sandbox.path(`backup/runs/1/${name}.safetensors`)

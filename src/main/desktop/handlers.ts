@@ -7,14 +7,13 @@ import { deleteExperiment, resumeExperiment, startExperiment } from '../services
 import { exportTo } from '../services/exports'
 import { importPrior, priorContent, priorHistory, priorsOf, savePrior } from '../services/priors'
 import type { QueryName } from '../services/queries'
-import { deleteRun, editRun, resumeTraining, startRetraining, startTraining } from '../services/runs'
 import { saveContent } from '../services/saving'
 import type { Workspace } from '../services/workspace'
 import { listExperiments } from '../store/experiments'
-import { findRun, listEpochs, listRuns } from '../store/runs'
 import { createDataHandlers } from './data-handlers'
 import type { FileDialogs } from './dialogs'
 import { createNewsHandlers } from './news-handlers'
+import { createRunHandlers } from './run-handlers'
 import { createWorkspaceHandlers } from './workspace-handlers'
 
 const EXTENSIONS: Partial<Record<ExportRequest['kind'], string>> = {
@@ -33,6 +32,7 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Omit
   return {
     ...createDataHandlers(workspace, dialogs),
     ...createNewsHandlers(workspace, dialogs),
+    ...createRunHandlers(workspace),
     ...createWorkspaceHandlers(workspace, chosen),
     'files.choose': (kind) => dialogs.choose(kind),
     'files.export': (request) => {
@@ -70,15 +70,6 @@ export function createHandlers(workspace: Workspace, dialogs: FileDialogs): Omit
       return startExperiment(workspace, request)
     },
     'experiments.resume': ({ name }) => resumeExperiment(workspace, name),
-    'experiments.delete': ({ name }) => deleteExperiment(workspace, name),
-
-    'runs.edit': (edit) => editRun(workspace, edit),
-    'runs.list': () => listRuns(workspace),
-    'runs.start': (request) => startTraining(workspace, request),
-    'runs.retrain': (request) => startRetraining(workspace, request),
-    'runs.resume': ({ run }) => resumeTraining(workspace, run),
-    'runs.delete': ({ run }) => deleteRun(workspace, run),
-    // A cancelled run is gone while the window may still be asking for its curves.
-    'runs.epochs': ({ run }) => listEpochs(workspace, findRun(workspace, run)?.id ?? 0)
+    'experiments.delete': ({ name }) => deleteExperiment(workspace, name)
   }
 }
