@@ -11,10 +11,10 @@ import { PRESETS } from '../model/presets'
 import { transaction, type Store } from '../store/database'
 import { readJob } from '../store/jobs'
 import { readNews } from '../store/news'
-import { RunFiles } from '../store/run-files'
+import { removeRun } from '../store/removal'
+import { skipTakenRunIds } from '../store/run-files'
 import {
   assignJob,
-  deleteRunRow,
   findRun,
   insertRun,
   listMembers,
@@ -140,16 +140,11 @@ function planRun(store: Store, request: TrainRequest): NewRun {
   }
 }
 
-function discard(store: Store, runId: number): void {
-  deleteRunRow(store, runId)
-  new RunFiles(store, runId).removeAll()
-}
-
 /** A run whose models are all trained outlives a failure in what follows, and can be resumed. */
 function abandon(store: Store, runId: number): void {
   const jobId = listRuns(store).find(({ id }) => id === runId)?.jobId
   const isTrained = listMembers(store, runId).every(({ bestEpoch }) => bestEpoch !== null)
-  if (!(isTrained && jobId && readJob(store, jobId).status === 'failed')) discard(store, runId)
+  if (!(isTrained && jobId && readJob(store, jobId).status === 'failed')) removeRun(store, runId)
 }
 
 function submitTraining(
@@ -184,9 +179,8 @@ export function editRun(store: Store, { run, name = run, note }: RunEdit): void 
 function startRun(workspace: Workspace, run: NewRun): Job {
   return transaction(workspace, () => {
     requireFreeName(workspace, run.name)
+    skipTakenRunIds(workspace)
     const id = insertRun(workspace, run)
-    // An id comes round again when an older database is put back.
-    new RunFiles(workspace, id).removeAll()
     return submitTraining(workspace, id, run.name, () => abandon(workspace, id))
   })
 }
@@ -221,5 +215,5 @@ export function deleteRun(store: Store, name: string): void {
       'busy',
       `The run "${child.name}" still needs the weights of "${name}". Finish or delete it first.`
     )
-  discard(store, id)
+  removeRun(store, id)
 }
