@@ -1,7 +1,5 @@
 import { createHash } from 'node:crypto'
-import { once } from 'node:events'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { downloadModel } from '../../src/main/scoring/download'
@@ -10,22 +8,18 @@ import { startLlamaServer } from '../../bench/llama-server.ts'
 import { hasModels, MODELS, WITHOUT_MODELS } from '../../scripts/test-models.ts'
 import { importHeadlines, numbered, scoresIn } from '../support/news'
 import { useSandbox } from '../support/sandbox'
+import { SCORED_REPLY, startServer } from '../support/server'
 
 const sandbox = useSandbox()
 
 async function serve(handle) {
-  const server = createServer(handle).listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  onTestFinished(() => void server.close().closeAllConnections())
-  return `http://127.0.0.1:${server.address().port}`
+  const { url, stop } = await startServer(handle)
+  onTestFinished(stop)
+  return url
 }
 
 describe('an endpoint', () => {
-  const REPLY = JSON.stringify({
-    choices: [
-      { message: { content: 'Sentiment: positive\nRelated: yes\nImportance: low\nImpact: small\nDuration: days' } }
-    ]
-  })
+  const REPLY = JSON.stringify({ choices: [{ message: { content: SCORED_REPLY } }] })
   const scorerAt = (url, options) =>
     openEndpointScorer({ url, model: 'm', answers: 'words', withTime: false, parallel: 2, ...options })
 

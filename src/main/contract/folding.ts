@@ -1,3 +1,5 @@
+import { memoize } from 'es-toolkit'
+
 /** Letters and marks that Unicode does not take apart into a plain one and an accent. */
 const PLAIN: Record<string, string> = {
   ß: 'ss',
@@ -11,11 +13,15 @@ const PLAIN: Record<string, string> = {
   '‘': "'",
   '’': "'"
 }
-const FOLDED = new RegExp(`[\u0300-\u036f]|${Object.keys(PLAIN).join('|')}`, 'g')
+const plainOf = memoize((letter: string) =>
+  Array.from(
+    letter
+      .normalize('NFKD')
+      .toLowerCase()
+      .replace(/[\u0300-\u036f]/g, ''),
+    (part) => PLAIN[part] ?? part
+  ).join('')
+)
 
 /** Text without its case and accents, for comparing. */
-export const folded = (text: string): string =>
-  text
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(FOLDED, (letter) => PLAIN[letter] ?? '')
+export const folded = (text: string): string => text.replace(/\P{ASCII}/gu, plainOf).toLowerCase()

@@ -4,7 +4,6 @@ import { sampleCorrelation } from 'simple-statistics'
 import { SCORE_NAMES, SCORE_SCALES } from '@contract/datasets'
 import type { ScorerFacts } from '@contract/scoring'
 import type { Scorer } from './scorer'
-import { openWordScorer } from './word-scorer'
 
 /** Of the lessons, one in this many tests the student, and one in this many of the rest chooses its penalty. */
 const HELD_OUT = 5
@@ -80,8 +79,7 @@ export function distilledScorer(encoder: Scorer, weights: Float32Array, facts: S
  * What the student reads: the embedding, and the word list's scores after it. An encoder places "rises" next to "falls",
  * and a few hundred lessons are too few to pull them apart.
  */
-export function withWordScores(encoder: Scorer): Scorer {
-  const words = openWordScorer()
+export function withWordScores(encoder: Scorer, words: Scorer): Scorer {
   return {
     ...encoder,
     facts: { ...encoder.facts, provenance: { ...encoder.facts.provenance, ...words.facts.provenance } },

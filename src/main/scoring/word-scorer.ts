@@ -1,7 +1,9 @@
-import { mapValues } from 'es-toolkit'
+import { mapValues, memoize } from 'es-toolkit'
 import { SCORE_NAMES } from '@contract/datasets'
+import nameWords from '@resources/name-words.json'
 import wordList from '@resources/word-list.json'
-import { digestOf, type Scorer } from './scorer'
+import { mentionFinder } from './mentions'
+import { digestOf, type Item, type Scorer } from './scorer'
 
 /** How many words back a negation reaches. */
 const NEGATION_REACH = 2
@@ -27,9 +29,9 @@ const lists = mapValues(
 )
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
 
-/** `text` is a line of the words that name the stock, and then the headline. */
+/** `text` is 1 if the headline names the stock or else 0, and then the headline. */
 function scoresOf(text: string): Float32Array {
-  const [names, words] = [text.slice(0, text.indexOf('\n')), text.slice(text.indexOf('\n'))].map(wordsOf)
+  const words = wordsOf(text.slice(1))
   const tones = words.map((word, at) => {
     const tone = Number(lists.positive.has(word)) - Number(lists.negative.has(word))
     return words.slice(Math.max(0, at - NEGATION_REACH), at).some((earlier) => lists.negation.has(earlier))
@@ -41,7 +43,7 @@ function scoresOf(text: string): Float32Array {
   const isMajor = words.some((word) => lists.major.has(word))
   const importance = Math.min(10, 1 + 2 * charged + (isMajor ? 4 : 0))
   const scores = {
-    correlation: names.some((name) => words.includes(name)) ? 9 : 4,
+    correlation: text.startsWith('1') ? 9 : 4,
     sentiment,
     importance,
     impact: importance * Math.abs(sentiment),
@@ -50,16 +52,35 @@ function scoresOf(text: string): Float32Array {
   return Float32Array.from(SCORE_NAMES, (name) => scores[name])
 }
 
+interface WordRules {
+  provenance: Record<string, string>
+  namesStock(item: Item): boolean
+}
+
+const finderFor = memoize((names: string) => mentionFinder(...(JSON.parse(names) as [string, string])))
+
+export const WORD_RULES: WordRules = {
+  provenance: { rules: '2', names: digestOf(JSON.stringify(nameWords)) },
+  namesStock: ({ stock, ticker, headline }) => finderFor(JSON.stringify([stock, ticker]))(headline)
+}
+
+/** They take a name's first word for the name, even "The". A model that learned from such scores needs more of the same. */
+export const FIRST_WORD_RULES: WordRules = {
+  provenance: { rules: '1' },
+  namesStock: ({ stock, ticker, headline }) =>
+    [stock, ticker].some((name) => wordsOf(headline).includes(wordsOf(name)[0]))
+}
+
 /** Counts English words of good and bad news. It lets the pipeline run with no model, and understands nothing. */
-export function openWordScorer(): Scorer {
+export function openWordScorer(rules = WORD_RULES): Scorer {
   return {
     facts: {
       kind: 'words',
       label: 'Word list (no language model)',
       width: SCORE_NAMES.length,
-      provenance: { words: digestOf(JSON.stringify(wordList)), rules: '1' }
+      provenance: { words: digestOf(JSON.stringify(wordList)), ...rules.provenance }
     },
-    textOf: ({ stock, ticker, headline }) => `${wordsOf(stock)[0] ?? ''} ${wordsOf(ticker)[0] ?? ''}\n${headline}`,
+    textOf: (item) => `${Number(rules.namesStock(item))}${item.headline}`,
     batchSize: 5000,
     slow: false,
     score: (texts) => Promise.resolve(texts.map(scoresOf)),

@@ -7,11 +7,16 @@ import type { Store } from '../store/database'
 import { listScorers, type StoredScorer } from '../store/scores'
 import { requireDataset, splitOf } from './market-data'
 
+/** The word list as it was before it knew a company's name from its first word. */
+const isOutdated = ({ kind, provenance }: ScorerFacts): boolean => kind === 'words' && provenance.rules === '1'
+
 /** In the order of preference: the last at work, but the word list, embeddings and partial scorings only failing others. */
 export function rankedScorers(store: Store, { id, news }: Pick<Dataset, 'id' | 'news'>): StoredScorer[] {
   const reservations = ({ kind, scored }: StoredScorer) =>
     scored < news / 2 ? 2 : Number(kind === 'words' || kind === 'embedding')
-  return sortBy(listScorers(store, id), [reservations])
+  return sortBy(listScorers(store, id), [reservations, (scorer) => Number(isOutdated(scorer))]).map((scorer) =>
+    isOutdated(scorer) ? { ...scorer, label: 'Word list (earlier rules)' } : scorer
+  )
 }
 
 export function requireScorer(store: Store, dataset: Dataset, id: number): StoredScorer {
@@ -28,10 +33,16 @@ export function hindsightWarning({ label, knowsUntil }: ScorerFacts, testFrom: s
   return `${label} may have been trained on text up to ${knowsUntil}, so it may know how the test period turned out. Results that use it may flatter.`
 }
 
-export function coverageWarning({ label, scored }: StoredScorer, { news }: Dataset): string | null {
-  return scored < news
-    ? `${label} has scored ${grouped(scored)} of ${grouped(news)} headlines. The rest are left out.`
+const outdatedWarning = (scorer: ScorerFacts): string | null =>
+  isOutdated(scorer)
+    ? 'These scores misjudge which headlines are about a company with a name such as "The …". Score with the word list again.'
     : null
+
+export function coverageWarning(scorer: StoredScorer, { news }: Dataset): string | null {
+  const { label, scored } = scorer
+  const gap =
+    scored < news && `${label} has scored ${grouped(scored)} of ${grouped(news)} headlines. The rest are left out.`
+  return [outdatedWarning(scorer), gap].filter(Boolean).join(' ') || null
 }
 
 export function scorersOf(store: Store, name: string): DatasetScorer[] {
@@ -41,6 +52,6 @@ export function scorersOf(store: Store, name: string): DatasetScorer[] {
   const testDay = split?.test.from ?? dataset.range?.from
   return rankedScorers(store, dataset).map((scorer) => ({
     ...scorer,
-    warning: dataset.simulated ? null : hindsightWarning(scorer, testDay)
+    warning: outdatedWarning(scorer) ?? (dataset.simulated ? null : hindsightWarning(scorer, testDay))
   }))
 }

@@ -17,6 +17,10 @@ export function findScorerId({ db }: Store, facts: ScorerFacts): number | null {
   return (db.prepare('SELECT id FROM scorers WHERE key = ?').pluck().get(keyOf(facts)) as number | undefined) ?? null
 }
 
+export function hasRunWith({ db }: Store, datasetId: number, scorerId: number | null): boolean {
+  return db.prepare('SELECT 1 FROM runs WHERE dataset_id = ? AND scorer_id = ?').get(datasetId, scorerId) !== undefined
+}
+
 export function readWeights({ db }: Store, scorerId: number): Float32Array {
   return new Float32Array(
     bytesOf(db.prepare('SELECT weights FROM scorers WHERE id = ?').pluck().get(scorerId) as Buffer)

@@ -1,21 +1,19 @@
 import type { Dataset } from '@contract/datasets'
-import { UserError } from '@contract/errors'
 import type { Estimate, ScoreRequest, ScorerSpec, Trial } from '@contract/scoring'
 import { describeAgreement } from '@contract/summaries'
 import { counted, grouped } from '@contract/wording'
 import { openScorer } from '../../scoring/open'
+import { watchReplies } from '../../scoring/replies'
 import type { Item, Scorer } from '../../scoring/scorer'
+import { FIRST_WORD_RULES, openWordScorer } from '../../scoring/word-scorer'
 import { transaction, type Store } from '../../store/database'
-import { findScorerId, listScorers, saveFeatures, saveScorer } from '../../store/scores'
+import { findScorerId, hasRunWith, listScorers, saveFeatures, saveScorer } from '../../store/scores'
 import { float32 } from '../csv'
 import { requireDataset } from '../market-data'
 import { scorersOf } from '../scorers'
 import type { TaskContext } from './context'
 import { paced } from './pace'
 import { featuresOf, itemReader } from './scoring-items'
-
-/** A scorer that gives nothing usable for this many items in a row is not going to. */
-const HOPELESS = 20
 
 async function open(context: TaskContext, dataset: Dataset, spec: ScorerSpec): Promise<Scorer> {
   return spec.kind === 'distilled'
@@ -28,15 +26,11 @@ function unscoredCount(store: Store, dataset: Dataset, scorerId: number | null, 
 }
 
 /** Scores what this scorer has not scored yet, and stores each batch as it is done. */
-export async function scoreNews(
-  { dataset: name, scorer: spec, limit }: ScoreRequest,
-  context: TaskContext
-): Promise<void> {
+async function scoreRest(context: TaskContext, dataset: Dataset, opened: Scorer, limit: number | undefined) {
   const { store } = context
-  context.report({ stage: 'Loading the scorer', fraction: 0 })
-  const dataset = requireDataset(store, name)
-  const scorer = await open(context, dataset, spec)
-  const [scorerId, read] = [saveScorer(store, scorer.facts), itemReader(store, dataset)]
+  const scorer = watchReplies(opened)
+  const scorerId = saveScorer(store, scorer.facts)
+  const read = itemReader(store, dataset)
   const total = unscoredCount(store, dataset, scorerId, limit)
   const advance = paced(context, 'Scoring', total)
 
@@ -53,19 +47,33 @@ export async function scoreNews(
     transaction(store, () => saveFeatures(store, dataset.id, scorerId, done))
     ;[afterId, seen, scored] = [items[items.length - 1].id, seen + items.length, scored + done.length]
     advance(items.length)
-    if (!scored && seen >= HOPELESS && total === unscoredCount(store, dataset, null, limit)) {
-      throw new UserError(
-        'bad-replies',
-        `None of the first ${seen} replies from ${scorer.facts.label} held the five scores. Choose a stronger model.`
-      )
-    }
   }
+  scorer.requireSomeScores()
+  return { scorerId, seen, scored, evaluated }
+}
+
+export async function scoreNews(
+  { dataset: name, scorer: spec, limit }: ScoreRequest,
+  context: TaskContext
+): Promise<void> {
+  const { store } = context
+  context.report({ stage: 'Loading the scorer', fraction: 0 })
+  const dataset = requireDataset(store, name)
+  const scorer = await open(context, dataset, spec)
+  if (spec.kind === 'words') {
+    // A run reads only the scorer that it was trained with, so the earlier rules keep up while one needs them.
+    const earlier = openWordScorer(FIRST_WORD_RULES)
+    if (hasRunWith(store, dataset.id, findScorerId(store, earlier.facts)))
+      await scoreRest(context, dataset, earlier, limit)
+  }
+  const { scorerId, seen, scored, evaluated } = await scoreRest(context, dataset, scorer, limit)
 
   const { label, agreement } = scorer.facts
+  const share = scored < seen ? `only ${grouped(scored)} of ${counted(seen, 'headline')}` : counted(scored, 'headline')
   const notes = [
-    `${label} scored ${counted(scored, 'headline')}; ${grouped(seen - evaluated)} repeated an earlier text.`,
-    seen > scored &&
-      `${counted(seen - scored, 'headline')} got a reply without the five scores, and will be tried again next time.`,
+    `${label} scored ${share}; ${grouped(seen - evaluated)} repeated an earlier text.`,
+    scored < seen &&
+      `Warning: ${counted(seen - scored, 'headline')} got a reply without the five scores. Score again to retry, or choose a stronger model.`,
     agreement && describeAgreement(agreement),
     scorersOf(store, name).find(({ id }) => id === scorerId)?.warning
   ]
@@ -76,10 +84,13 @@ export async function scoreNews(
 async function timeOf(scorer: Scorer, items: Item[]): Promise<number> {
   const texts = items.slice(0, 2 * scorer.batchSize).map((item) => scorer.textOf(item))
   const [warming, timed] = [texts.slice(0, texts.length >> 1), texts.slice(texts.length >> 1)]
-  await scorer.score(warming)
+  const watched = watchReplies(scorer)
+  await watched.score(warming)
   const began = performance.now()
-  await scorer.score(timed)
-  return (performance.now() - began) / 1000 / (timed.length || 1)
+  await watched.score(timed)
+  const seconds = (performance.now() - began) / 1000
+  watched.requireSomeScores()
+  return seconds / (timed.length || 1)
 }
 
 export async function estimate(
@@ -119,11 +130,10 @@ export async function trial(
   { scorer: spec, stock, headline }: Trial,
   context: TaskContext
 ): Promise<{ label: string; scores: number[] }> {
-  const scorer = await openScorer(spec.kind === 'local' ? { ...spec, parallel: 1 } : spec, context.key)
+  const scorer = watchReplies(await openScorer(spec.kind === 'local' ? { ...spec, parallel: 1 } : spec, context.key))
   const [features] = await scorer.score([
     scorer.textOf({ stock, ticker: stock, headline, published: new Date().toISOString().slice(0, 10) })
   ])
-  if (!features)
-    throw new UserError('bad-replies', `The reply from ${scorer.facts.label} did not hold the five scores.`)
-  return { label: scorer.facts.label, scores: Array.from(features, float32) }
+  scorer.requireSomeScores()
+  return { label: scorer.facts.label, scores: Array.from(features ?? [], float32) }
 }

@@ -6,7 +6,9 @@ import { Random } from '../../market/random'
 import { distil, distilledScorer, withWordScores } from '../../scoring/distillation'
 import { openOnnxEncoder } from '../../scoring/onnx-encoder'
 import { openScorer } from '../../scoring/open'
+import { watchReplies } from '../../scoring/replies'
 import { digestOf, keyOf, type Scorer } from '../../scoring/scorer'
+import { FIRST_WORD_RULES, openWordScorer, WORD_RULES } from '../../scoring/word-scorer'
 import { toBlob } from '../../store/database'
 import { listScorers, readWeights, saveScorer } from '../../store/scores'
 import { splitOf } from '../market-data'
@@ -18,10 +20,17 @@ const MIN_LESSONS = 50
 
 /** A teacher and an encoder, with the student that they have already made for this data set, if they have. */
 export async function openSchool({ store, key }: TaskContext, dataset: Dataset, spec: SpecOf<'distilled'>) {
-  const [encoder, teacher] = [withWordScores(await openOnnxEncoder(spec.encoder)), await openScorer(spec.teacher, key)]
-  const origin = { teacher: keyOf(teacher.facts), encoder: keyOf(encoder.facts), sample: String(spec.sample) }
-  const known = listScorers(store, dataset.id).find(({ provenance }) => isEqual(omit(provenance, ['weights']), origin))
-  return { encoder, teacher, origin, student: known && distilledScorer(encoder, readWeights(store, known.id), known) }
+  const embedder = await openOnnxEncoder(spec.encoder)
+  const teacher = watchReplies(await openScorer(spec.teacher, key))
+  const scorers = listScorers(store, dataset.id)
+  // A student goes on reading the word scores that it was taught with.
+  const schools = [WORD_RULES, FIRST_WORD_RULES].map((rules) => {
+    const encoder = withWordScores(embedder, openWordScorer(rules))
+    const origin = { teacher: keyOf(teacher.facts), encoder: keyOf(encoder.facts), sample: String(spec.sample) }
+    const known = scorers.find(({ provenance }) => isEqual(omit(provenance, ['weights']), origin))
+    return { encoder, teacher, origin, student: known && distilledScorer(encoder, readWeights(store, known.id), known) }
+  })
+  return schools.find(({ student }) => student) ?? schools[0]
 }
 
 /** The teacher scores a sample of the training days' headlines, and the encoder learns to imitate it. */
@@ -48,6 +57,7 @@ export async function openStudent(context: TaskContext, dataset: Dataset, spec: 
     each ? { scores: each, embedding: embeddings[index] as Float32Array } : []
   )
   if (lessons.length < MIN_LESSONS) {
+    teacher.requireSomeScores()
     throw new UserError(
       'too-few-items',
       `Only ${lessons.length} headlines of the training days could be scored, and ${MIN_LESSONS} are needed. Use the model itself.`
