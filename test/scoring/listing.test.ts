@@ -1,7 +1,7 @@
 import { range, uniq } from 'es-toolkit'
 import { beforeAll, expect, test } from 'vitest'
 import { Random } from '../../src/main/market/random'
-import { listNews } from '../../src/main/services/news'
+import { correctScores, listNews } from '../../src/main/services/news'
 import { openStore } from '../../src/main/store/database'
 import { useSandbox } from '../support/sandbox'
 
@@ -34,6 +34,10 @@ beforeAll(() => {
   sandbox.run('import', ...files, '--dataset', 'world')
   const store = openStore(sandbox.workspace)
   found = (query) => listNews(store, { dataset: 'world', ...query }).toArray()
+  // One correction stands, and one is taken back.
+  const [first, second] = found().filter(({ scores }) => scores)
+  for (const { id } of [first, second]) correctScores(store, { dataset: 'world', id, scores: [0, 1, 0, 0, 0] })
+  correctScores(store, { dataset: 'world', id: second.id, scores: null })
 })
 
 test('the date filter goes by the session that is shown, on every exchange and with or without a time', () => {

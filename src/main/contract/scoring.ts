@@ -20,15 +20,14 @@ const local = z.object({
   parallel: z.int().min(1).max(64).optional()
 })
 
+/** The address before /chat/completions. */
+export const serverAddress = z
+  .url({ protocol: /^https?$/, error: 'expected an address such as http://localhost:8080/v1' })
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'put the key in the keychain or the environment, not in the address')
+
 const endpoint = z.object({
   kind: z.literal('endpoint'),
-  /** The address before /chat/completions. */
-  url: z
-    .url({ protocol: /^https?$/ })
-    .refine(
-      (url) => !/^[^/]*\/\/[^/]*@/.test(url),
-      'put the key in the keychain or the environment, not in the address'
-    ),
+  url: serverAddress,
   model: z.string().min(1),
   ...prompting,
   parallel: z.int().min(1).max(256).default(4),
@@ -114,6 +113,7 @@ export const newsQuery = z.object({
   page: z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) }).optional()
 })
 export type NewsQuery = z.infer<typeof newsQuery>
+export type NewsSort = NonNullable<NewsQuery['sort']>
 
 export const listedItem = newsItem.extend({ id, corrected: z.boolean() })
 export type ListedItem = z.infer<typeof listedItem>

@@ -1,12 +1,16 @@
-import { uniq } from 'es-toolkit'
+import { chunk, partition, uniq } from 'es-toolkit'
 import { SCORE_NAMES } from '@contract/datasets'
 import type { NewsQuery } from '@contract/scoring'
 import { DAY_MS, fromIsoDate, type Day } from '../market/days'
 import { closeOf, sessionFinder } from '../market/sessions'
-import type { NewsFilter, PublicationWindow, ScoreVersion } from '../store/news'
+import type { Store } from '../store/database'
+import { readNewsIds, readScoreColumn, type NewsFilter, type PublicationWindow, type ScoreVersion } from '../store/news'
 import type { MarketData } from './market-data'
 
 /** Headlines are stored by their moment of publication. Here they are picked by session, and put in order. */
+
+const IDS_PER_QUERY = 2000
+const NEWEST_FIRST = { by: 'time', descending: true } as const
 
 type SessionItem = ReturnType<MarketData['news']> extends Generator<infer Item> ? Item : never
 
@@ -64,8 +68,16 @@ function* bySession(data: MarketData, items: Iterable<SessionItem>, descending: 
   yield* held.sort(inOrder)
 }
 
+function* withIds(data: MarketData, scores: ScoreVersion, allIds: number[]): Generator<SessionItem> {
+  for (const ids of chunk(allIds, IDS_PER_QUERY)) {
+    const items = new Map(data.news(scores, { ids }).map((item) => [item.id, item]))
+    yield* ids.map((id) => items.get(id) as SessionItem)
+  }
+}
+
 /** The items that pass the filter, sorted as a whole before any page is cut from them. */
 export function sortedNews(
+  store: Store,
   data: MarketData,
   scores: ScoreVersion,
   filter: NewsFilter,
@@ -81,10 +93,15 @@ export function sortedNews(
     const tickers = data.stocks.map(({ ticker }) => ticker)
     const newsOf = (ticker: string) => {
       const stockIds = data.newsIds(ticker).filter((id) => filter.stockIds?.includes(id) ?? true)
-      return stockIds.length ? data.news(scores, { ...filter, stockIds, order: { by: 'time', descending: true } }) : []
+      return stockIds.length ? data.news(scores, { ...filter, stockIds, order: NEWEST_FIRST }) : []
     }
     return cut((descending ? tickers.toReversed() : tickers).values().flatMap(newsOf))
   }
-  const order = { by: by === 'headline' ? by : SCORE_NAMES.indexOf(by), descending }
-  return data.news(scores, { ...filter, order, page })
+  if (by === 'headline') return data.news(scores, { ...filter, order: { by, descending }, page })
+
+  const column = readScoreColumn(store, scores, SCORE_NAMES.indexOf(by))
+  const passing = readNewsIds(store, data.version, scores, { ...filter, order: NEWEST_FIRST })
+  const [unscored, scored] = partition(passing, (id) => Number.isNaN(column[id]))
+  const ids = scored.sort((a, b) => (descending ? column[b] - column[a] : column[a] - column[b])).concat(unscored)
+  return withIds(data, scores, page ? ids.slice(page.offset, page.offset + page.limit) : ids)
 }

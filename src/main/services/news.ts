@@ -27,7 +27,7 @@ function matching(store: Store, query: NewsQuery, more: NewsFilter = {}) {
     search,
     ...more
   }
-  return sortedNews(data, { scorerId, revision: latestRevision(store) }, filter, query)
+  return sortedNews(store, data, { scorerId, revision: latestRevision(store) }, filter, query)
 }
 
 export function listNews(store: Store, query: NewsQuery): IteratorObject<ListedItem> {

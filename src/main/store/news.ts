@@ -73,6 +73,7 @@ export interface PublicationWindow {
 }
 
 export interface NewsFilter {
+  ids?: number[]
   stockIds?: number[]
   /** Moments in milliseconds; `before` is not included. */
   since?: number
@@ -87,8 +88,8 @@ export interface NewsFilter {
   share?: number
   /** Pages through the items in the order in which they were stored. */
   afterId?: number
-  /** A number is a score's index. Otherwise a page comes newest first, and all items oldest first. */
-  order?: { by: 'time' | 'headline' | number; descending: boolean }
+  /** Without it, a page comes newest first, and all items oldest first. */
+  order?: { by: 'time' | 'headline'; descending: boolean }
   page?: { offset: number; limit: number }
 }
 
@@ -114,10 +115,11 @@ function withinAny(windows: PublicationWindow[]): string {
 }
 
 function conditionsOf(filter: NewsFilter): string[] {
-  const { stockIds, since, before, windows, search, scored, score, share, afterId } = filter
+  const { ids, stockIds, since, before, windows, search, scored, score, share, afterId } = filter
   return [
     // The + keeps SQLite off the data set's index where a narrower one, or the order of ids, serves better.
-    stockIds || afterId !== undefined ? '+dataset_id = @id' : 'dataset_id = @id',
+    ids || stockIds || afterId !== undefined ? '+dataset_id = @id' : 'dataset_id = @id',
+    ids && `id IN (${ids.join()})`,
     stockIds && `stock_id IN (${stockIds.join()})`,
     since !== undefined && 'published_at >= @since',
     before !== undefined && 'published_at < @before',
@@ -135,26 +137,55 @@ function orderOf({ afterId, page, order = { by: 'time', descending: Boolean(page
   if (afterId !== undefined) return 'id'
   const way = order.descending ? 'DESC' : 'ASC'
   // Ties in time go by the text, not by the order of import, so that the same news always pools to the same numbers.
-  if (order.by === 'time') return `published_at ${way}, digest ${way}`
-  const key = order.by === 'headline' ? 'headline COLLATE NOCASE' : `float_at(coalesce(correction, own), ${order.by})`
-  return `${key} ${way} NULLS LAST, published_at DESC, id`
+  const byTime = `published_at ${way}, digest ${way}`
+  return order.by === 'time' ? byTime : `headline COLLATE NOCASE ${way}, ${byTime}`
+}
+
+/** The query for the items that pass a filter, and its parameters. */
+function selection({ db }: Store, dataVersion: DataVersion, scores: ScoreVersion, filter: NewsFilter) {
+  const { page, score, search = '' } = filter
+  if (search) db.function('folded', { deterministic: true }, folded)
+  const sql = `
+    SELECT id, stock_id, published_at, time_known, headline,
+      nullif(${latestOf('@scorerId')}, x'') AS own, nullif(${latestOf(CORRECTOR)}, x'') AS correction
+    FROM news WHERE ${[heldIn(dataVersion), ...conditionsOf(filter)].join(' AND ')}
+    ORDER BY ${orderOf(filter)} ${page ? 'LIMIT @limit OFFSET @offset' : ''}`
+  const pattern = `%${folded(search).replace(/[\\%_]/g, '\\$&')}%`
+  return { sql, parameters: { ...filter, ...page, ...score, ...scores, id: dataVersion.id, pattern } }
+}
+
+export function readNewsIds(store: Store, version: DataVersion, scores: ScoreVersion, filter: NewsFilter): number[] {
+  const { sql, parameters } = selection(store, version, scores, filter)
+  return JSON.parse(
+    store.db.prepare(`SELECT json_group_array(id) FROM (${sql})`).pluck().get(parameters) as string
+  ) as number[]
+}
+
+/** One score of every item, by id, as corrected; NaN where there is none. In bulk, this is far faster than by row. */
+export function readScoreColumn({ db }: Store, scores: ScoreVersion, index: number): Float32Array {
+  const size = db.prepare('SELECT coalesce(max(id), 0) + 1 FROM news').pluck().get() as number
+  const [own, corrections] = ['@scorerId', CORRECTOR].map((scorer) => {
+    const query = db.prepare<[object], [string, string | null]>(`
+      SELECT json_group_array(news_id), group_concat(iif(length(features), hex(substr(features, 4 * @index + 1, 4)), 'ffffffff'), '')
+      FROM (SELECT news_id, features FROM news_features WHERE scorer_id = ${scorer} AND revision <= @revision ORDER BY revision)`)
+    const [ids, hex] = query.raw().get({ ...scores, index }) as [string, string | null]
+    const values = new Float32Array(bytesOf(Buffer.from(hex ?? '', 'hex')))
+    const column = new Float32Array(size).fill(NaN)
+    for (const [at, id] of (JSON.parse(ids) as number[]).entries()) column[id] = values[at]
+    return column
+  })
+  return corrections.map((score, id) => (Number.isNaN(score) ? own[id] : score))
 }
 
 export function* readNews(
-  { db }: Store,
-  { id, version }: DataVersion,
-  { scorerId, revision }: ScoreVersion,
+  store: Store,
+  version: DataVersion,
+  scores: ScoreVersion,
   filter: NewsFilter = {}
 ): Generator<StoredItem> {
-  const { page, score, search = '' } = filter
-  if (search) db.function('folded', { deterministic: true }, folded)
-  const query = db.prepare<[object], [number, number, number, number, string, Buffer | null, Buffer | null]>(`
-    SELECT id, stock_id, published_at, time_known, headline,
-      nullif(${latestOf('@scorerId')}, x'') AS own, nullif(${latestOf(CORRECTOR)}, x'') AS correction
-    FROM news WHERE ${[heldIn({ id, version }), ...conditionsOf(filter)].join(' AND ')}
-    ORDER BY ${orderOf(filter)} ${page ? 'LIMIT @limit OFFSET @offset' : ''}`)
-  const pattern = `%${folded(search).replace(/[\\%_]/g, '\\$&')}%`
-  const rows = query.raw().iterate({ ...filter, ...page, ...score, id, scorerId, revision, pattern })
+  const { sql, parameters } = selection(store, version, scores, filter)
+  const query = store.db.prepare<[object], [number, number, number, number, string, Buffer | null, Buffer | null]>(sql)
+  const rows = query.raw().iterate(parameters)
   for (const [id, stockId, publishedAt, timeKnown, headline, own, correction] of rows) {
     const blob = correction ?? own
     yield {

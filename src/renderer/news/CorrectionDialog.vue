@@ -1,19 +1,25 @@
 <script setup lang="ts">
-import { NButton, NInputNumber, NModal } from 'naive-ui'
-import { ref } from 'vue'
+import { isEqual } from 'es-toolkit'
+import { NButton, NModal } from 'naive-ui'
+import { computed, ref } from 'vue'
 import { SCORE_NAMES, SCORE_SCALES } from '@contract/datasets'
 import type { ListedItem } from '@contract/scoring'
 import { call } from '../shared/bridge'
+import NumberField from '../shared/NumberField.vue'
+import { anyRefused } from '../shared/typed-values'
 import { useActions } from '../shared/use-call'
 
 const { dataset, item } = defineProps<{ dataset: string; item: ListedItem }>()
 const emit = defineEmits<{ close: []; saved: [] }>()
 const { attempt } = useActions()
-const scores = ref<(number | null)[]>(SCORE_NAMES.map((_, index) => Number((item.scores?.[index] ?? 0).toFixed(2))))
+/** An unscored headline starts with fields that wait to be filled. */
+const given = SCORE_NAMES.map((_, index) => Number(item.scores?.[index].toFixed(2)))
+const scores = ref([...given])
+const canSave = computed(() => !anyRefused(...scores.value) && !isEqual(scores.value, given))
 
-const save = (corrected: (number | null)[] | null) =>
+const save = (corrected: number[] | null) =>
   attempt(async () => {
-    await call('news.correct', { dataset, id: item.id, scores: corrected && corrected.map((score) => score ?? 0) })
+    await call('news.correct', { dataset, id: item.id, scores: corrected && [...corrected] })
     emit('saved')
     emit('close')
   })
@@ -32,11 +38,11 @@ const save = (corrected: (number | null)[] | null) =>
       <div class="fields">
         <label v-for="(name, index) in SCORE_NAMES" :key="name">
           {{ name }}, {{ SCORE_SCALES[name].join(' to ') }}
-          <NInputNumber
-            v-model:value="scores[index]"
+          <NumberField
+            v-model="scores[index]"
+            :label="name"
             :min="SCORE_SCALES[name][0]"
             :max="SCORE_SCALES[name][1]"
-            :step="SCORE_SCALES[name][1] / 10"
           />
         </label>
       </div>
@@ -47,7 +53,7 @@ const save = (corrected: (number | null)[] | null) =>
       <div class="row">
         <NButton v-if="item.corrected" @click="save(null)">Remove my correction</NButton>
         <span class="grow" />
-        <NButton type="primary" attr-type="submit">Save</NButton>
+        <NButton type="primary" attr-type="submit" :disabled="!canSave">Save</NButton>
       </div>
     </form>
   </NModal>

@@ -8,8 +8,12 @@ import AnswerView from '../shared/AnswerView.vue'
 import ChartView from '../shared/ChartView.vue'
 import { useCall } from '../shared/use-call'
 
-const { query } = defineProps<{ query: NewsQuery }>()
-const distributions = useCall('news.distributions', () => query)
+const { query, revision } = defineProps<{ query: NewsQuery; revision: unknown }>()
+const distributions = useCall(
+  'news.distributions',
+  () => query,
+  () => revision
+)
 const charts = computed(() => {
   const { value } = distributions
   return value?.sampled ? SCORE_NAMES.map((name, index) => ({ name, option: distributionChart(value, index) })) : []
@@ -22,7 +26,7 @@ const charts = computed(() => {
       {{
         value.sampled
           ? `From ${counted(value.sampled, 'scored headline')}; a large data set is sampled.`
-          : 'No headline is scored yet.'
+          : 'No scored headline matches.'
       }}
     </p>
     <div class="grow charts">

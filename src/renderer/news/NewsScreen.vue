@@ -1,8 +1,11 @@
 <script setup lang="ts">
+import { refDebounced } from '@vueuse/core'
 import { maxBy } from 'es-toolkit'
 import { NButton, NSelect } from 'naive-ui'
-import { computed, ref } from 'vue'
+import { computed, ref, shallowRef } from 'vue'
 import type { Dataset } from '@contract/datasets'
+import { isActive } from '@contract/jobs'
+import type { NewsSort } from '@contract/scoring'
 import { describeAgreement } from '@contract/summaries'
 import { grouped } from '@contract/wording'
 import { openImport } from '../data/import-dialog'
@@ -12,19 +15,31 @@ import TabBar from '../shared/TabBar.vue'
 import { useActions, useCall } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 import DistributionsTab from './DistributionsTab.vue'
+import FilterBar from './FilterBar.vue'
+import { noFilters, problemWith, queryOf } from './filters'
 import HeadlinesTab from './HeadlinesTab.vue'
 import ScoringPanel from './ScoringPanel.vue'
 import SentimentTab from './SentimentTab.vue'
 import TrialTab from './TrialTab.vue'
 
 const TABS = ['Headlines', 'Distributions', 'Over the price', 'Try a headline'] as const
+const TYPING_PAUSE_MS = 250
+const NEWEST_FIRST: NewsSort = { by: 'session', descending: true }
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
 const [workspace, { exportFile }] = [useWorkspace(), useActions()]
-const [tab, chosen, ticker] = [ref<(typeof TABS)[number]>('Headlines'), ref<number>(), ref<string | null>(null)]
+const tab = ref<(typeof TABS)[number]>('Headlines')
+const chosen = ref<number>()
+const filters = ref(noFilters())
+const sort = shallowRef<NewsSort | null>(null)
+const corrections = ref(0)
 
-/** Changes when a job that may have added headlines or scores starts or ends. */
-const revision = computed(() => [dataset.version, workspace.activeJobs.length])
+/** Changes whenever headlines or scores may have, here or on the command line. */
+const revision = computed(() => [
+  dataset.version,
+  corrections.value,
+  workspace.jobs.filter((job) => job.kind === 'score' && !isActive(job)).map(({ id }) => id)
+])
 const scorers = useCall(
   'scoring.scorers',
   () => ({ dataset: dataset.name }),
@@ -36,8 +51,15 @@ const stocks = useCall(
   () => dataset.version
 )
 const scorer = computed(() => scorers.value?.find(({ id }) => id === chosen.value) ?? scorers.value?.at(0))
-const query = computed(() => ({ dataset: dataset.name, scorer: scorer.value?.id, ticker: ticker.value ?? undefined }))
-const charted = computed(() => ticker.value ?? maxBy(stocks.value ?? [], ({ news }) => news)?.ticker)
+const problem = computed(() => problemWith(filters.value))
+const wanted = computed(() => ({ dataset: dataset.name, scorer: scorer.value?.id, ...queryOf(filters.value) }))
+const search = refDebounced(
+  computed(() => wanted.value.search),
+  TYPING_PAUSE_MS
+)
+const query = computed(() => ({ ...wanted.value, search: search.value }))
+const order = computed(() => sort.value ?? NEWEST_FIRST)
+const charted = computed(() => filters.value.ticker ?? maxBy(stocks.value ?? [], ({ news }) => news)?.ticker)
 const provenance = computed(() =>
   Object.entries(scorer.value?.provenance ?? {})
     .map((entry) => entry.join(': '))
@@ -64,12 +86,12 @@ const provenance = computed(() =>
           :title="provenance"
           :options="scorers.value?.map(({ id, label }) => ({ value: id, label }))"
           :consistent-menu-width="false"
-          style="width: 270px"
+          style="width: 220px"
           @update:value="chosen = $event"
         />
         <span class="grow faint">{{ grouped(scorer?.scored ?? 0) }} of {{ grouped(dataset.news) }} scored</span>
         <NSelect
-          v-model:value="ticker"
+          v-model:value="filters.ticker"
           aria-label="Stock"
           placeholder="All stocks"
           :options="stockChoices(stocks.value ?? [])"
@@ -78,18 +100,31 @@ const provenance = computed(() =>
           clearable
           style="width: 160px"
         />
-        <NButton @click="exportFile({ kind: 'news', dataset: dataset.name, scorer: scorer?.id })">Export CSV</NButton>
+        <NButton
+          :disabled="Boolean(problem)"
+          title="Every headline that passes the filters, in the table's order"
+          @click="exportFile({ kind: 'news', ...wanted, sort: order })"
+          >Export CSV</NButton
+        >
       </div>
-      <p v-if="scorer?.warning" role="note"><strong>Hindsight:</strong> {{ scorer.warning }}</p>
+      <p v-if="scorer?.warning" role="note"><strong>Caution:</strong> {{ scorer.warning }}</p>
       <p v-if="scorer?.agreement" class="faint">{{ describeAgreement(scorer.agreement) }}</p>
       <p v-if="scorer?.kind === 'embedding'" class="faint">
         These are embeddings of {{ scorer.width }} numbers. Training can use them; there are no scores to show.
       </p>
       <TabBar v-model="tab" :tabs="TABS" />
-      <HeadlinesTab v-if="tab === 'Headlines'" :query="query" :revision="revision" />
-      <DistributionsTab v-else-if="tab === 'Distributions'" :query="query" />
-      <TrialTab v-else-if="tab === 'Try a headline'" />
-      <SentimentTab v-else-if="charted" :key="charted" :query="query" :ticker="charted" />
+      <FilterBar v-show="tab !== 'Try a headline'" v-model="filters" />
+      <TrialTab v-if="tab === 'Try a headline'" />
+      <p v-else-if="problem" class="faint">{{ problem }}</p>
+      <HeadlinesTab
+        v-else-if="tab === 'Headlines'"
+        v-model:sort="sort"
+        :query="{ ...query, sort: order }"
+        :revision="revision"
+        @corrected="corrections++"
+      />
+      <DistributionsTab v-else-if="tab === 'Distributions'" :query="query" :revision="revision" />
+      <SentimentTab v-else-if="charted" :key="charted" :query="query" :ticker="charted" :revision="revision" />
     </section>
   </div>
 </template>

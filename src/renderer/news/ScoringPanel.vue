@@ -1,10 +1,12 @@
 <script setup lang="ts">
-import { NAlert, NButton, NCheckbox, NInput, NInputNumber, NSelect } from 'naive-ui'
+import { upperFirst } from 'es-toolkit'
+import { NAlert, NButton, NCheckbox, NInput, NSelect } from 'naive-ui'
 import { computed, ref, shallowRef, watch } from 'vue'
 import { toFailure } from '@contract/errors'
 import type { ScorerSpec } from '@contract/scoring'
 import { describeEstimate } from '@contract/summaries'
 import { call } from '../shared/bridge'
+import NumberField from '../shared/NumberField.vue'
 import { useWorkspace } from '../shared/workspace'
 import ModelPicker from './ModelPicker.vue'
 import { useScorerForm } from './scorer-form'
@@ -19,8 +21,9 @@ const SOURCES = [
 const { dataset } = defineProps<{ dataset: string }>()
 const [workspace, scorer] = [useWorkspace(), useScorerForm()]
 const { form } = scorer
-const [key, busy, estimated] = [ref(''), ref(false), ref(false)]
-const outcome = shallowRef<{ type: 'info' | 'success' | 'error'; text: string }>()
+const busy = ref(false)
+const estimated = ref(false)
+const outcome = shallowRef<{ type: 'info' | 'success' | 'warning' | 'error'; text: string }>()
 const isPrompted = computed(() => form.source === 'local' || form.source === 'endpoint')
 const running = computed(() =>
   workspace.activeJobs.find(({ kind, subject }) => kind === 'score' && subject === dataset)
@@ -33,11 +36,10 @@ watch(
 async function act(
   step: (request: { dataset: string; scorer: ScorerSpec }) => Promise<typeof outcome.value>
 ): Promise<void> {
-  if (!scorer.spec) return
+  if (!scorer.spec || busy.value) return
   ;[busy.value, outcome.value] = [true, undefined]
   try {
-    if (key.value) await call('scoring.saveKey', { url: form.url, key: key.value })
-    key.value = ''
+    await scorer.saveKey()
     outcome.value = await step({ dataset, scorer: scorer.spec })
   } catch (error) {
     outcome.value = { type: 'error', text: toFailure(error).message }
@@ -57,7 +59,8 @@ const start = () =>
     const job = await call('scoring.start', request)
     if (!(await workspace.succeeds(job)))
       return { type: 'info', text: 'Paused. The scores so far are kept, and starting again goes on from there.' }
-    return { type: 'success', text: workspace.jobs.find(({ id }) => id === job.id)?.notes[0] ?? '' }
+    const notes = workspace.jobs.find(({ id }) => id === job.id)?.notes ?? []
+    return { type: notes.length > 1 ? 'warning' : 'success', text: notes.join(' ') }
   })
 </script>
 
@@ -75,17 +78,19 @@ const start = () =>
         >Headlines and company names will leave this computer for this address, also for an estimate.</NAlert
       >
       <div class="fields">
-        <label>Address <NInput v-model:value="form.url" placeholder="http://localhost:8080/v1" /></label>
+        <label
+          >Address
+          <NInput
+            v-model:value="form.url"
+            placeholder="http://localhost:8080/v1"
+            :status="scorer.urlProblem ? 'error' : undefined"
+        /></label>
+        <small v-if="scorer.urlProblem" style="grid-column: 2">{{ upperFirst(scorer.urlProblem) }}.</small>
         <label>Model <NInput v-model:value="form.remoteModel" placeholder="Its name there" /></label>
-        <label>Key <NInput v-model:value="key" type="password" placeholder="Kept in the keychain" /></label>
+        <label>Key <NInput v-model:value="form.key" type="password" placeholder="Kept in the keychain" /></label>
         <label
           >Per minute
-          <NInputNumber
-            v-model:value="form.perMinute"
-            :min="1"
-            :precision="0"
-            :show-button="false"
-            placeholder="No limit"
+          <NumberField v-model="form.perMinute" label="Per minute" :min="1" whole optional placeholder="No limit"
         /></label>
       </div>
     </template>
@@ -103,23 +108,16 @@ const start = () =>
         >Show it the publish time</NCheckbox
       >
       <div class="fields">
-        <label v-if="form.distil"
-          >Sample
-          <NInputNumber
-            :value="form.sample"
-            :min="50"
-            :precision="0"
-            :show-button="false"
-            @update:value="form.sample = $event ?? 2000"
-        /></label>
+        <label v-if="form.distil">Sample <NumberField v-model="form.sample" label="Sample" :min="50" whole /></label>
         <label
           >Items at once
-          <NInputNumber
-            v-model:value="form.parallel"
+          <NumberField
+            v-model="form.parallel"
+            label="Items at once"
             :min="1"
-            :max="64"
-            :precision="0"
-            :show-button="false"
+            :max="form.source === 'endpoint' ? 256 : 64"
+            whole
+            optional
             placeholder="Automatic"
         /></label>
       </div>

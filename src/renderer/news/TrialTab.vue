@@ -1,21 +1,27 @@
 <script setup lang="ts">
 import { NButton, NInput } from 'naive-ui'
-import { ref, shallowRef } from 'vue'
+import { ref, shallowRef, watch } from 'vue'
 import { SCORE_NAMES, SCORE_SCALES } from '@contract/datasets'
 import type { Trial } from '@contract/scoring'
 import { fixed } from '@contract/wording'
 import AnswerView from '../shared/AnswerView.vue'
 import StatFigure from '../shared/StatFigure.vue'
-import { useCall } from '../shared/use-call'
+import { useActions, useCall } from '../shared/use-call'
 import { useScorerForm } from './scorer-form'
 
 const scorer = useScorerForm()
+const { attempt } = useActions()
 const [stock, headline, asked] = [ref(''), ref(''), shallowRef<Trial>()]
 const result = useCall('scoring.try', () => asked.value)
 
-function ask(): void {
-  asked.value = scorer.reader && { scorer: scorer.reader, stock: stock.value, headline: headline.value }
-}
+// Scores stay on screen only beside what they are the scores of.
+watch([stock, headline, () => JSON.stringify(scorer.reader)], () => (asked.value = undefined))
+
+const ask = () =>
+  attempt(async () => {
+    await scorer.saveKey()
+    asked.value = scorer.reader && { scorer: scorer.reader, stock: stock.value, headline: headline.value }
+  })
 </script>
 
 <template>

@@ -1,7 +1,8 @@
 import { defineStore } from 'pinia'
 import { computed, reactive, ref } from 'vue'
-import type { ScorerSpec, Trial } from '@contract/scoring'
+import { serverAddress, type ScorerSpec, type Trial } from '@contract/scoring'
 import { call } from '../shared/bridge'
+import { anyRefused } from '../shared/typed-values'
 
 type Source = Exclude<ScorerSpec['kind'], 'distilled'>
 
@@ -19,20 +20,26 @@ export const useScorerForm = defineStore('scorer form', () => {
     withTime: false,
     distil: false,
     encoder: null as string | null,
-    sample: 2000
+    sample: 2000,
+    key: ''
   })
+
+  const urlProblem = computed(() =>
+    form.url ? serverAddress.safeParse(form.url.trim()).error?.issues[0].message : undefined
+  )
 
   /** What reads a headline itself. Undefined until the form is complete. */
   const reader = computed((): Trial['scorer'] | undefined => {
     const prompting = { answers: form.numbers ? 'numbers' : 'words', withTime: form.withTime } as const
     if (form.source === 'words') return { kind: 'words' }
+    if (anyRefused(form.parallel, form.source === 'endpoint' && form.perMinute)) return undefined
     if (form.source === 'local' && form.model)
       return { kind: 'local', model: form.model, parallel: form.parallel ?? undefined, ...prompting }
-    if (form.source !== 'endpoint' || !form.url || !form.remoteModel) return undefined
+    if (form.source !== 'endpoint' || !form.url || urlProblem.value || !form.remoteModel.trim()) return undefined
     return {
       kind: 'endpoint',
-      url: form.url,
-      model: form.remoteModel,
+      url: form.url.trim(),
+      model: form.remoteModel.trim(),
       parallel: form.parallel ?? 4,
       perMinute: form.perMinute ?? undefined,
       ...prompting
@@ -43,7 +50,9 @@ export const useScorerForm = defineStore('scorer form', () => {
     if (form.source === 'embedding') return form.embedder ? { kind: 'embedding', model: form.embedder } : undefined
     const teacher = reader.value
     if (!form.distil || !teacher || teacher.kind === 'words') return teacher
-    return form.encoder ? { kind: 'distilled', teacher, encoder: form.encoder, sample: form.sample } : undefined
+    return form.encoder && !anyRefused(form.sample)
+      ? { kind: 'distilled', teacher, encoder: form.encoder, sample: form.sample }
+      : undefined
   })
 
   function fill(last: ScorerSpec): void {
@@ -65,5 +74,12 @@ export const useScorerForm = defineStore('scorer form', () => {
   }
   void call('scoring.lastUsed').then((last) => last && fill(last))
 
-  return { form, reader, spec }
+  /** Moves a typed key to the keychain. It is for one server, so it waits until that is the scorer. */
+  async function saveKey(): Promise<void> {
+    if (!form.key || form.source !== 'endpoint') return
+    await call('scoring.saveKey', { url: form.url.trim(), key: form.key })
+    form.key = ''
+  }
+
+  return { form, urlProblem, reader, spec, saveKey }
 })
