@@ -1,5 +1,6 @@
 import type { Stock } from '@contract/datasets'
 import type { LearnedEdge } from '@contract/graphs'
+import { EVENTUALLY, pairKey, statementsOn } from '@contract/precedence'
 import { belief, type Belief, type Statement } from '@contract/priors'
 import { describeEdge, describeStatement } from '@contract/wording'
 import { matrixChart } from './matrix'
@@ -36,9 +37,9 @@ export function beliefLinks(statements: Statement[], learned: LearnedEdge[]): Li
   }
 }
 
-/** A pair with several statements shows the colour of the last, and lists them all. */
+/** A pair with several statements shows the colour of the one that prevails in the end, and lists them all. */
 export function beliefMatrix(stocks: Stock[], statements: Statement[]): Option {
-  const pairs = Map.groupBy(statements, ({ source, target }) => JSON.stringify([source, target]))
+  const pairs = Map.groupBy(statementsOn(statements, EVENTUALLY), pairKey)
   const cells = [...pairs.values()].map((own) => {
     const last = own[own.length - 1]
     return { ...last, value: belief.options.indexOf(last.belief), tooltip: own.map(describeStatement).join('\n') }

@@ -1,5 +1,14 @@
 import { expect, test } from 'vitest'
-import { ALL_STOCKS, applyDraft, draftFor, sectorGroup, stockGroup, usualStance } from '../../src/renderer/prior/drafts'
+import { consequencesOf } from '../../src/renderer/prior/consequences'
+import {
+  ALL_STOCKS,
+  applyDraft,
+  draftFor,
+  outcomeOf,
+  sectorGroup,
+  stockGroup,
+  usualStance
+} from '../../src/renderer/prior/drafts'
 import { stated } from '../support/markets'
 
 const STOCKS = [
@@ -15,6 +24,7 @@ const [A, B] = ['A', 'B'].map(stockGroup)
 test("a rule covers its groups and leaves out a stock's edge to itself", () => {
   expect(pairs(apply([], sectorGroup('Chips'), sectorGroup('Cars')))).toEqual(['AC', 'BC'])
   expect(pairs(apply([], A, ALL_STOCKS))).toEqual(['AB', 'AC'])
+  expect(apply([], sectorGroup('Cars'), sectorGroup('Cars'))).toEqual([])
   expect(pairs(apply([], A, A))).toEqual(['AA'])
 })
 
@@ -42,4 +52,41 @@ test('unknown takes statements back, and an edit moves the one that it started f
     before[1],
     stated('A', 'B', 3, 'present')
   ])
+})
+
+const told = (statements, draft) =>
+  consequencesOf(outcomeOf(statements, draft, STOCKS)).flatMap(({ heading, lines }) => [heading, ...lines])
+
+test.each([
+  ['lag', stated('A', 'B', 2, 'absent'), { stance: { lag: 2 } }],
+  ['follower', stated('A', 'C', 1, 'absent'), { targets: stockGroup('C') }],
+  ['date', stated('A', 'B', 1, 'absent', { from: '2024-05-01' }), { stance: { from: '2024-05-01' } }],
+  ['ends by a rule', stated('A', 'C', 1, 'absent'), { targets: ALL_STOCKS }]
+])("an edit onto another statement's %s says first what it replaces", (_, other, change) => {
+  const before = [stated('A', 'B', 1, 'present'), { ...other, note: 'Hard won' }]
+  const draft = draftFor(before[0])
+  expect(told(before, draft)).toEqual([])
+  expect(told(before, { ...draft, ...change, stance: { ...draft.stance, ...change.stance } })).toEqual([
+    'This replaces 1 statement:',
+    expect.stringMatching(/absent.*Hard won/)
+  ])
+})
+
+test('a ban outlasts a rule or a broader belief that comes after it', () => {
+  const ban = stated('A', 'C', null, 'forbidden')
+  for (const from of [null, '2024-05-01'])
+    expect(apply([ban], sectorGroup('Chips'), sectorGroup('Cars'), { from })).toEqual([
+      ban,
+      stated('B', 'C', null, 'present', { from })
+    ])
+  const narrow = [stated('A', 'B', 1, 'forbidden')]
+  expect(apply(narrow, A, B)).toEqual([...narrow, stated('A', 'B', null, 'present')])
+  expect(told(narrow, { sources: A, targets: B, stance: usualStance() })[1]).toMatch(/Holds: not by 1 day/)
+})
+
+test('a new ban replaces the dated statement that would lift it, and an old one keeps its end', () => {
+  const later = stated('A', 'B', null, 'present', { from: '2024-05-01' })
+  const ban = stated('A', 'B', null, 'forbidden')
+  expect(apply([later], A, B, { belief: 'forbidden' })).toEqual([ban])
+  expect(applyDraft([ban, later], draftFor(ban), STOCKS).statements).toEqual([later, ban])
 })

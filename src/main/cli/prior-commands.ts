@@ -1,19 +1,31 @@
 import type { Command } from 'commander'
 import { importOptions } from '@contract/imports'
 import { DEFAULT_FALSE_RATE } from '@contract/graphs'
-import { priorName, priorVersion, type PriorVersion } from '@contract/priors'
-import { retrainRequest } from '@contract/runs'
+import { isBan, limitedStatements } from '@contract/precedence'
+import { priorName, priorVersion, type PriorVersion, type Statement } from '@contract/priors'
+import { engineChoice, retrainRequest } from '@contract/runs'
 import { describeComparison } from '@contract/summaries'
-import { counted } from '@contract/wording'
+import { counted, describeStatement } from '@contract/wording'
 import { compareRuns } from '../services/graphs'
 import { importPrior, priorContent, priorHistory, priorsOf } from '../services/priors'
 import { startRetraining } from '../services/runs'
 import { priorTable } from '../services/tables'
-import { toNumber, withSpellingOptions } from './options'
+import { choice, toNumber, withSpellingOptions } from './options'
 import { Session } from './session'
 
 const describePrior = ({ name, version, count, change }: PriorVersion): string =>
   `${name}, version ${version}: ${counted(count, 'statement')} (${change})`
+
+const LISTED_CONFLICTS = 10
+
+/** What a ban overrules, and the bans that a later statement lifts. */
+function describeConflicts(statements: Statement[]): string[] {
+  const lines = [...limitedStatements(statements)]
+    .filter(([statement, { overruled }]) => overruled || isBan(statement))
+    .map(([statement, { text }]) => `${describeStatement(statement)}. Holds: ${text}.`)
+  const rest = lines.splice(LISTED_CONFLICTS)
+  return rest.length ? [...lines, `And ${counted(rest.length, 'more conflict')}.`] : lines
+}
 
 export function addPriorCommands(program: Command): void {
   const prior = program.command('prior').description('import, export and list prior graphs')
@@ -24,11 +36,9 @@ export function addPriorCommands(program: Command): void {
     .requiredOption('--prior <name>')
     .action(async (file: string, options: object, command: Command) => {
       const session = new Session(command)
-      const saved = await importPrior(session.workspace, {
-        ...priorName.parse(options),
-        ...importOptions.parse(options),
-        file
-      })
+      const name = priorName.parse(options)
+      const saved = await importPrior(session.workspace, { ...name, ...importOptions.parse(options), file })
+      describeConflicts(priorContent(session.workspace, name).statements).forEach((line) => session.note(line))
       session.summary(priorVersion.parse(saved), [describePrior(saved)])
     })
 
@@ -62,6 +72,7 @@ export function addPriorCommands(program: Command): void {
     .description("continue from a run's weights with a prior, and show what changed on validation days")
     .requiredOption('--prior <name>')
     .requiredOption('--run <name>', 'a name for the result')
+    .addOption(choice('--engine <name>', '(default: auto)', engineChoice.options))
     .action(async (from: string, options: object, command: Command) => {
       const request = retrainRequest.parse({ ...options, from })
       const session = new Session(command)

@@ -45,7 +45,12 @@ export const SCREEN_NAMES = [
 ] as const
 export type Screen = (typeof SCREEN_NAMES)[number] | 'Settings'
 
+/** A CSS selector for where Undo and Redo mean text. */
+export const TEXT_FIELDS = 'input, textarea'
+
 export interface Events {
+  /** Sent unless a text field has the focus. */
+  'menu.edit': 'undo' | 'redo'
   'menu.chosen': Screen | 'Import'
   'jobs.changed': Job
 }

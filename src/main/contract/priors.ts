@@ -24,7 +24,7 @@ export const statement = z.object({
     .default(DEFAULT_CONFIDENCE),
   /** The day from which it holds; null for always. */
   from: isoDate.nullable().default(null),
-  note: z.string().max(10_000).default('')
+  note: z.string().max(10_000, 'must be 10,000 characters or fewer').default('')
 })
 export type Statement = z.infer<typeof statement>
 

@@ -1,5 +1,11 @@
-import { Menu, shell, type BrowserWindow, type MenuItemConstructorOptions } from 'electron'
-import { SCREEN_NAMES, type Events } from '@contract/calls'
+import { Menu, shell, type BrowserWindow, type MenuItemConstructorOptions, type WebContents } from 'electron'
+import { SCREEN_NAMES, TEXT_FIELDS, type Events } from '@contract/calls'
+
+/** Electron's own Undo knows only text, and would reach back into a field that was left long ago. */
+async function edit(page: WebContents, step: Events['menu.edit']): Promise<void> {
+  if (await page.executeJavaScript(`document.activeElement.matches('${TEXT_FIELDS}')`)) page[step]()
+  else page.send('menu.edit', step)
+}
 
 /** Electron's own menu, less its links to the web, with the app's screens. */
 export function installMenu(window: BrowserWindow, workspaceFolder: string): void {
@@ -21,7 +27,18 @@ export function installMenu(window: BrowserWindow, workspaceFolder: string): voi
         { role: 'quit' }
       ]
     },
-    { role: 'editMenu' },
+    {
+      label: '&Edit',
+      submenu: [
+        { label: 'Undo', accelerator: 'CommandOrControl+Z', click: () => void edit(window.webContents, 'undo') },
+        { label: 'Redo', accelerator: 'CommandOrControl+Shift+Z', click: () => void edit(window.webContents, 'redo') },
+        separator,
+        { role: 'cut' },
+        { role: 'copy' },
+        { role: 'paste' },
+        { role: 'selectAll' }
+      ]
+    },
     { label: '&Go', submenu: SCREEN_NAMES.map((name, index) => item(name, String(index + 1), name)) },
     {
       label: '&View',

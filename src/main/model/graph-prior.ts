@@ -1,4 +1,5 @@
 import { memoize, range, uniq } from 'es-toolkit'
+import { statementsOn } from '@contract/precedence'
 import type { Statement } from '@contract/priors'
 import type { Settings } from '@contract/settings'
 
@@ -11,12 +12,6 @@ export type GraphPrior = {
   required: Float32Array
   /** [lag, stock]: 0 where a stock's edge to itself is forbidden, which also closes its own prices' straight path. */
   ownAllowed: Float32Array
-}
-
-/** Those that hold on a date, such that a later one overrides an earlier: by date, and one lag after every lag. */
-function statementsOn(statements: Statement[], date: string): Statement[] {
-  const holding = statements.filter(({ from }) => !from || from <= date)
-  return holding.sort((a, b) => (a.from ?? '').localeCompare(b.from ?? '') || (a.lag ?? 0) - (b.lag ?? 0))
 }
 
 /** Finds the places in a [lag, source, target] matrix that a statement speaks of: none, if the run lacks its stock or lag. */

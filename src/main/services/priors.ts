@@ -1,9 +1,19 @@
 import { basename } from 'node:path'
+import { range, uniqBy } from 'es-toolkit'
 import type { ImportOptions } from '@contract/imports'
 import { UserError } from '@contract/errors'
-import type { PriorContent, PriorEdit, PriorName, PriorVersion, Statement } from '@contract/priors'
+import { isBan, pairKey } from '@contract/precedence'
+import {
+  statementKey,
+  type PriorContent,
+  type PriorEdit,
+  type PriorName,
+  type PriorVersion,
+  type Statement
+} from '@contract/priors'
 import { transaction, type Store } from '../store/database'
 import {
+  bansWinIn,
   insertPriorVersion,
   listPriors,
   listPriorVersions,
@@ -34,9 +44,26 @@ export function priorContent(store: Store, request: PriorName & { version?: numb
   return { ...version, statements: readStatements(store, id) }
 }
 
-/** The statements that a run was trained with. */
-export const priorOf = (store: Store, { priorVersionId }: StoredRun): Statement[] =>
-  priorVersionId === null ? [] : readStatements(store, priorVersionId)
+/**
+ * Restates a prior so that a ban has no precedence: the latest date wins, and then a single lag. Where a ban meets
+ * statements for one lag and for every lag, each of the latter becomes one for each lag.
+ */
+function withoutPrecedenceOfBans(statements: Statement[], lags: number): Statement[] {
+  return [...Map.groupBy(statements, pairKey).values()].flatMap((own) => {
+    const single = own.filter(({ lag }) => lag !== null)
+    if (!own.some(isBan) || !single.length) return own
+    const spelledOut = own.flatMap((each) =>
+      each.lag === null ? range(1, lags + 1).map((lag) => ({ ...each, lag })) : []
+    )
+    return uniqBy([...single, ...spelledOut], statementKey)
+  })
+}
+
+/** The statements that a run was trained with, meaning what they meant then. */
+export function priorOf(store: Store, { id, priorVersionId, settings }: StoredRun): Statement[] {
+  const statements = priorVersionId === null ? [] : readStatements(store, priorVersionId)
+  return bansWinIn(store, id) ? statements : withoutPrecedenceOfBans(statements, settings.lags)
+}
 
 const latestVersion = (store: Store, request: PriorName): number => priorHistory(store, request)[0]?.version ?? 0
 

@@ -38,6 +38,11 @@ export function listPriorVersions({ db }: Store, datasetId: number, name: string
     .all({ datasetId, name })
 }
 
+/** False for a run from before bans took precedence. */
+export function bansWinIn({ db }: Store, runId: number): boolean {
+  return db.prepare('SELECT bans_win FROM runs WHERE id = ?').pluck().get(runId) !== 0
+}
+
 export function readStatements({ db }: Store, versionId: number): Statement[] {
   const packed = db.prepare('SELECT statements FROM prior_versions WHERE id = ?').pluck().get(versionId) as Buffer
   return JSON.parse(gunzipSync(packed).toString()) as Statement[]

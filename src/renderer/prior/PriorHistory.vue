@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { useDialog } from 'naive-ui'
 import type { PriorVersion } from '@contract/priors'
 import { grouped } from '@contract/wording'
 import { figure, type Column } from '../shared/columns'
@@ -8,7 +7,8 @@ import { useActions, useCall } from '../shared/use-call'
 import { usePriorEditor } from './editor'
 
 const { dataset } = defineProps<{ dataset: string }>()
-const [editor, dialog, { attempt }] = [usePriorEditor(dataset), useDialog(), useActions()]
+const editor = usePriorEditor(dataset)
+const { confirm } = useActions()
 const history = useCall(
   'priors.history',
   () => editor.version > 0 && { dataset, prior: editor.name },
@@ -29,13 +29,12 @@ const COLUMNS: Column<PriorVersion>[] = [
 
 function offerToRestore({ version }: PriorVersion): void {
   if (version === editor.version) return
-  dialog.info({
-    title: `Restore version ${version}?`,
-    content: 'It becomes the newest version. The ones in between stay in the history.',
-    positiveText: 'Restore',
-    negativeText: 'Cancel',
-    onPositiveClick: () => attempt(() => editor.restore(version))
-  })
+  confirm(
+    'Restore',
+    `Restore version ${version}?`,
+    'It becomes the newest version. The ones in between stay in the history.',
+    () => editor.restore(version)
+  )
 }
 </script>
 

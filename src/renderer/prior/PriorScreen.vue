@@ -5,11 +5,12 @@ import { computed, ref, shallowRef } from 'vue'
 import { beliefMatrix } from '@charts/beliefs'
 import { matrixOrder } from '@charts/matrix'
 import type { Dataset } from '@contract/datasets'
+import { UserError } from '@contract/errors'
+import { EVENTUALLY, limitedStatements, statementsOn } from '@contract/precedence'
 import type { Statement } from '@contract/priors'
-import { counted, freeName, percent } from '@contract/wording'
+import { counted } from '@contract/wording'
 import ComparisonView from '../graph/ComparisonView.vue'
 import { falseRate } from '../graph/edge-figures'
-import { call } from '../shared/bridge'
 import ChartView from '../shared/ChartView.vue'
 import { EDGE_COLUMNS, figure, type Column } from '../shared/columns'
 import DataTable from '../shared/DataTable.vue'
@@ -17,12 +18,24 @@ import TabBar from '../shared/TabBar.vue'
 import { useActions, useCall } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 import BeliefDialog from './BeliefDialog.vue'
-import { applyDraft, draftFor, stockGroup, usualStance, type Draft } from './drafts'
+import { consequencesOf } from './consequences'
+import {
+  applyDraft,
+  draftFor,
+  inPercent,
+  isGraded,
+  isRefused,
+  outcomeOf,
+  stockGroup,
+  usualStance,
+  type Draft
+} from './drafts'
 import { usePriorEditor } from './editor'
 import PriorHistory from './PriorHistory.vue'
 import PriorNetwork from './PriorNetwork.vue'
 import PriorToolbar from './PriorToolbar.vue'
 import StanceFields from './StanceFields.vue'
+import TrainButton from './TrainButton.vue'
 
 const USUAL_LAGS = 5
 const HELP = {
@@ -38,22 +51,23 @@ const COLUMNS: Column<Statement>[] = [
   { title: 'Belief', value: ({ belief }) => belief },
   figure(
     'Confidence',
-    ({ belief, confidence }) => (belief === 'present' || belief === 'absent' ? confidence : null),
-    (share) => percent(share, 0),
-    { width: 112 }
+    (row) => (isGraded(row) ? inPercent(row.confidence) : null),
+    (share) => `${share}%`
   ),
-  { title: 'From', value: ({ from }) => from, width: 100 },
+  { title: 'From', value: ({ from }) => from, width: 90 },
+  {
+    title: 'Holds',
+    value: (row) => limited.value.get(row)?.text ?? 'yes',
+    hint: 'Where statements cover the same edge, a ban wins, then the latest date, then a single lag.'
+  },
   { title: 'Note', value: ({ note }) => note, width: 200 }
 ]
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
 const [workspace, editor, { attempt }] = [useWorkspace(), usePriorEditor(dataset.name), useActions()]
-const [tab, stance, draft, training] = [
-  ref<keyof typeof HELP>('Network'),
-  ref(usualStance()),
-  shallowRef<Draft>(),
-  ref(false)
-]
+const tab = ref<keyof typeof HELP>('Network')
+const stance = ref(usualStance())
+const draft = shallowRef<Draft>()
 const reload = () => attempt(() => editor.open())
 // The command line may have imported a version meanwhile.
 useEventListener('focus', reload)
@@ -69,49 +83,39 @@ const coverage = useCall(
 const overview = useCall('graphs.overview', () => run.value && { run: run.value.name, fdr: falseRate.value })
 const stocks = computed(() => coverage.value?.filter(({ prices }) => prices) ?? [])
 const learned = computed(() => overview.value?.edges.filter(({ discovered }) => discovered) ?? [])
+const limited = computed(() => limitedStatements(editor.statements))
+const overruled = computed(() => [...limited.value.values()].filter((reach) => reach.overruled).length)
+/** What prevails is drawn last, and so on top. */
+const stacked = computed(() => statementsOn(editor.statements, EVENTUALLY))
 const matrix = computed(() => beliefMatrix(stocks.value, editor.statements))
 const tabs = computed(() =>
   (Object.keys(HELP) as (keyof typeof HELP)[]).filter((name) => name !== 'What changed' || run.value?.parent)
 )
 const shownTab = computed(() => (tabs.value.includes(tab.value) ? tab.value : 'Network'))
 
-function state(source: string, target: string): void {
-  const drawn = { sources: stockGroup(source), targets: stockGroup(target), stance: stance.value }
-  void attempt(() => editor.edit((statements) => applyDraft(statements, drawn, stocks.value)))
-}
+const state = (source: string, target: string) =>
+  attempt(async () => {
+    if (isRefused(stance.value)) throw new UserError('refused', 'Nothing was stated. Correct the field in red first.')
+    const drawn = { sources: stockGroup(source), targets: stockGroup(target), stance: stance.value }
+    const consequences = consequencesOf(outcomeOf(editor.statements, drawn, stocks.value))
+    if (consequences.length && stance.value.belief !== 'unknown') draft.value = drawn
+    else await editor.edit((statements) => applyDraft(statements, drawn, stocks.value))
+  })
 
 function stateCell(column: number, row: number): void {
   const tickers = matrixOrder(stocks.value)
-  state(tickers[row], tickers[column])
-}
-
-async function retrain(): Promise<void> {
-  training.value = true
-  await attempt(async () => {
-    // Waits for edits that are still being saved.
-    await editor.open()
-    const request = { run: freeName(`with ${editor.name}`.slice(0, 90), workspace.allRuns), prior: editor.name }
-    // The current run stays in view until the new one has results.
-    workspace.runName = run.value?.name ?? request.run
-    const job = await (run.value
-      ? call('runs.retrain', { ...request, from: run.value.name })
-      : call('runs.start', { ...request, dataset: dataset.name }))
-    if (await workspace.succeeds(job)) [workspace.runName, tab.value] = [job.subject, 'What changed']
-  })
-  training.value = false
+  void state(tickers[row], tickers[column])
 }
 </script>
 
 <template>
   <PriorToolbar :dataset="dataset.name">
-    <NButton
-      type="primary"
-      :disabled="!editor.version"
-      :loading="training"
-      :title="run && `Starts from “${run.name}”`"
-      @click="retrain"
-      >{{ run ? 'Retrain' : 'Train' }} with this prior</NButton
-    >
+    <TrainButton
+      :dataset="dataset.name"
+      :run="run"
+      :tickers="stocks.map(({ ticker }) => ticker)"
+      @trained="tab = 'What changed'"
+    />
   </PriorToolbar>
   <div class="split">
     <section class="panel column grow">
@@ -120,7 +124,7 @@ async function retrain(): Promise<void> {
         <PriorNetwork
           v-if="shownTab === 'Network'"
           :stocks="stocks"
-          :statements="editor.statements"
+          :statements="stacked"
           :learned="learned"
           @draw="state"
           @pick="draft = draftFor($event)"
@@ -138,8 +142,9 @@ async function retrain(): Promise<void> {
         <ComparisonView v-else-if="run?.parent" :request="{ run: run.name, other: run.parent, fdr: falseRate }" />
       </template>
     </section>
-    <aside v-if="shownTab !== 'What changed'" class="panel column" style="width: 290px; flex: none">
+    <aside v-if="shownTab !== 'What changed'" class="panel column scroll" style="width: 290px; flex: none">
       <h2>{{ counted(editor.statements.length, 'statement') }}</h2>
+      <p v-if="overruled">{{ counted(overruled, 'statement') }} overruled by a ban: see the Table.</p>
       <StanceFields v-if="shownTab === 'Network' || shownTab === 'Matrix'" v-model="stance" :lags="lags" />
       <p class="faint">{{ HELP[shownTab] }}</p>
       <NButton @click="draft = { sources: null, targets: null, stance }">Add an edge or a rule…</NButton>

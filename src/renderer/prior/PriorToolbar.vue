@@ -1,32 +1,29 @@
 <script setup lang="ts">
-import { onKeyStroke } from '@vueuse/core'
 import { NButton, NCheckbox, NInput, NModal, NSelect } from 'naive-ui'
 import { ref } from 'vue'
 import { call } from '../shared/bridge'
 import { nameChoices } from '../shared/options'
-import { useActions } from '../shared/use-call'
+import { useActions, useExclusive } from '../shared/use-call'
+import { onUndoRedo } from './edit-keys'
 import { usePriorEditor } from './editor'
 
 const { dataset } = defineProps<{ dataset: string }>()
 const [editor, { attempt, exportFile }] = [usePriorEditor(dataset), useActions()]
 const [naming, newName, asCopy] = [ref(false), ref(''), ref(false)]
 
-const create = () =>
+const creating = useExclusive(() =>
   attempt(async () => {
     await editor.create(newName.value, asCopy.value ? editor.statements : [])
     ;[naming.value, newName.value] = [false, '']
   })
+)
 
 const importFile = () =>
   attempt(async () => {
     for (const file of await call('files.choose', 'file')) await editor.importFile(file)
   })
 
-onKeyStroke(['z', 'Z', 'y'], (event) => {
-  if (!(event.ctrlKey || event.metaKey) || event.target instanceof HTMLInputElement) return
-  event.preventDefault()
-  void attempt(event.shiftKey || event.key === 'y' ? editor.redo : editor.undo)
-})
+onUndoRedo((step) => void attempt(editor[step]))
 </script>
 
 <template>
@@ -39,21 +36,31 @@ onKeyStroke(['z', 'Z', 'y'], (event) => {
       @update:value="attempt(() => editor.open($event))"
     />
     <NButton @click="naming = true">New…</NButton>
-    <NButton :disabled="!editor.undoable.length" :title="editor.undoable.at(-1)?.change" @click="attempt(editor.undo)"
+    <NButton
+      data-repeats
+      :disabled="!editor.undoable.length"
+      :title="editor.undoable.at(-1)?.change"
+      @click="attempt(editor.undo)"
       >Undo</NButton
     >
-    <NButton :disabled="!editor.redoable.length" :title="editor.redoable.at(-1)?.change" @click="attempt(editor.redo)"
+    <NButton
+      data-repeats
+      :disabled="!editor.redoable.length"
+      :title="editor.redoable.at(-1)?.change"
+      @click="attempt(editor.redo)"
       >Redo</NButton
     >
     <NButton title="The file becomes this prior's next version" @click="importFile">Import CSV</NButton>
     <NButton :disabled="!editor.version" @click="exportFile({ kind: 'prior', dataset, prior: editor.name })"
       >Export CSV</NButton
     >
-    <span class="grow faint">{{ editor.version ? `Saved as version ${editor.version}` : 'Saved as you go' }}</span>
+    <span class="faint" style="flex: 1 0 auto">{{
+      editor.version ? `Saved as version ${editor.version}` : 'Saved as you go'
+    }}</span>
     <slot />
   </div>
   <NModal v-model:show="naming" preset="card" title="New prior" style="width: 380px">
-    <form class="column" @submit.prevent="create">
+    <form class="column" @submit.prevent="creating.run()">
       <NInput v-model:value="newName" placeholder="Name" autofocus />
       <NCheckbox v-model:checked="asCopy">Start from “{{ editor.name }}”</NCheckbox>
       <NButton type="primary" attr-type="submit" :disabled="!newName.trim()">Create</NButton>

@@ -1,12 +1,15 @@
 <script setup lang="ts">
-import { NDatePicker, NInput, NInputNumber, NSelect } from 'naive-ui'
-import { DEFAULT_CONFIDENCE } from '@contract/priors'
+import { NInput, NSelect } from 'naive-ui'
+import DateField from '../shared/DateField.vue'
+import NumberField from '../shared/NumberField.vue'
 import { lagChoices } from '../shared/options'
-import type { Stance } from './drafts'
+import { inPercent, isGraded, type Stance } from './drafts'
 
 defineProps<{ lags: number }>()
 const stance = defineModel<Stance>({ required: true })
 
+/** A file may have stated more than can be typed. */
+const mostSure = Math.max(99.9, inPercent(stance.value.confidence) || 0)
 const BELIEFS = [
   { value: 'present', label: 'Believed present' },
   { value: 'absent', label: 'Believed absent' },
@@ -18,6 +21,8 @@ const BELIEFS = [
 function set(change: Partial<Stance>): void {
   stance.value = { ...stance.value, ...change }
 }
+
+const setConfidence = (typed: number | null) => set({ confidence: Number(((typed ?? NaN) / 100).toPrecision(12)) })
 </script>
 
 <template>
@@ -28,29 +33,28 @@ function set(change: Partial<Stance>): void {
     <NSelect
       :value="stance.lag ?? 0"
       aria-label="Lag"
-      :options="lagChoices(lags, 'Any lag')"
+      :options="lagChoices(Math.max(lags, stance.lag ?? 0), 'Any lag')"
       @update:value="set({ lag: $event || null })"
     />
     <label title="The data can overrule a belief, but not a required or forbidden edge. Weighted by λd in eq. 4.">
       Confidence
-      <NInputNumber
-        :value="Math.round(1000 * stance.confidence) / 10"
+      <NumberField
+        :model-value="inPercent(stance.confidence)"
+        label="Confidence"
+        unit="%"
         :min="50"
-        :max="99.9"
-        :step="5"
-        :disabled="stance.belief !== 'present' && stance.belief !== 'absent'"
-        @update:value="set({ confidence: $event ? $event / 100 : DEFAULT_CONFIDENCE })"
-      >
-        <template #suffix>%</template>
-      </NInputNumber>
+        :max="mostSure"
+        :disabled="!isGraded(stance)"
+        @update:model-value="setConfidence"
+      />
     </label>
     <label
       >Holds from
-      <NDatePicker
-        :formatted-value="stance.from"
+      <DateField
+        :model-value="stance.from"
+        label="Holds from"
         placeholder="Always"
-        clearable
-        @update:formatted-value="set({ from: $event })"
+        @update:model-value="set({ from: $event })"
     /></label>
     <label
       >Note <NInput :value="stance.note" placeholder="Why you think so" @update:value="set({ note: $event })"

@@ -21,7 +21,8 @@ const parent = computed(() =>
   workspace.subset.length && xor(workspace.subset, run?.stocks ?? tickers).length ? undefined : run
 )
 const plan = computed(() => {
-  if (parent.value) return `Continues “${parent.value.name}”, on its ${counted((parent.value.stocks ?? tickers).length, 'stock')}.`
+  if (parent.value)
+    return `Continues “${parent.value.name}”, on its ${counted((parent.value.stocks ?? tickers).length, 'stock')}.`
   return `A new run, on ${workspace.subset.length ? `the ${counted(workspace.subset.length, 'ticked stock')}` : 'all stocks'}.`
 })
 
@@ -44,7 +45,11 @@ const training = useExclusive(() => attempt(train))
 
 <template>
   <span class="faint clipped" :title="plan">{{ plan }}</span>
-  <NButton type="primary" :disabled="!editor.version || !tickers.length" :loading="training.busy" @click="training.run()"
+  <NButton
+    type="primary"
+    :disabled="!editor.version || !tickers.length"
+    :loading="training.busy"
+    @click="training.run()"
     >{{ parent ? 'Retrain' : 'Train' }} with this prior</NButton
   >
 </template>

@@ -1,7 +1,10 @@
+import { partition } from 'es-toolkit'
 import type { Stock } from '@contract/datasets'
 import { UserError } from '@contract/errors'
+import { isBan, pairKey } from '@contract/precedence'
 import { DEFAULT_CONFIDENCE, statementKey, type Belief, type Statement } from '@contract/priors'
 import { counted, describeEdge, describeStatement } from '@contract/wording'
+import { anyRefused } from '../shared/typed-values'
 
 /** What the analyst is about to say. `unknown` takes statements back. */
 export type Stance = Omit<Statement, 'source' | 'target' | 'belief'> & { belief: Belief | 'unknown' }
@@ -20,10 +23,18 @@ export interface Draft {
   replaces?: Statement
 }
 
+export const isGraded = ({ belief }: Pick<Stance, 'belief'>): boolean => belief === 'present' || belief === 'absent'
+
+/** Whether a field that this stance needs holds text that was refused. */
+export const isRefused = (stance: Stance): boolean => anyRefused(stance.from, isGraded(stance) && stance.confidence)
+
 export interface Edit {
   change: string
   statements: Statement[]
 }
+
+/** In per cent, without the error of the multiplication. */
+export const inPercent = (confidence: number): number => Number((100 * confidence).toPrecision(12))
 
 export const usualStance = (): Stance => ({
   belief: 'present',
@@ -51,25 +62,61 @@ function membersOf(group: Group | null, stocks: Stock[]): string[] {
 export function pairsOf({ sources, targets }: Draft, stocks: Stock[]): { source: string; target: string }[] {
   const followers = membersOf(targets, stocks)
   const pairs = membersOf(sources, stocks).flatMap((source) => followers.map((target) => ({ source, target })))
-  return pairs.length === 1 ? pairs : pairs.filter(({ source, target }) => source !== target)
+  return [sources, targets].every((group) => group?.startsWith(stockGroup('')))
+    ? pairs
+    : pairs.filter(({ source, target }) => source !== target)
 }
 
-/** The prior after the draft. A new statement for every lag replaces those for single lags of the same pair and date. */
-export function applyDraft(statements: Statement[], draft: Draft, stocks: Stock[]): Edit {
-  const { belief, lag, confidence, from, note } = draft.stance
-  const pairs = pairsOf(draft, stocks)
-  const pairKey = ({ source, target }: { source: string; target: string }) => JSON.stringify([source, target])
-  const named = new Set(pairs.map(pairKey))
-  const isReplaced = (old: Statement) =>
-    (draft.replaces !== undefined && statementKey(old) === statementKey(draft.replaces)) ||
-    (named.has(pairKey(old)) &&
-      (old.lag === lag || (lag === null && !draft.replaces)) &&
-      (old.from === from || (belief === 'unknown' && !from && !draft.replaces)))
-  const kept = statements.filter((old) => !isReplaced(old))
+export interface Outcome {
+  kept: Statement[]
+  added: Statement[]
+  /** What would be lost, apart from the statement that is being edited. */
+  replaced: Statement[]
+  /** The bans that a rule goes round. */
+  spared: Statement[]
+}
 
+/** Whether an old statement about a pair that the draft names gives way to it. */
+function givesWay(old: Statement, { stance, replaces }: Draft): boolean {
+  const { belief, lag, from } = stance
+  const isNewForEveryLag = lag === null && !replaces
+  if (belief === 'unknown') return (old.lag === lag || isNewForEveryLag) && (old.from === from || (!from && !replaces))
+  if (old.from === from) return old.lag === lag || (isNewForEveryLag && (isBan(stance) || !isBan(old)))
+  // It would lift the new ban. One that was lifted before this edit was meant to be.
+  const isNewBan = isBan(stance) && !(replaces && isBan(replaces) && replaces.lag === lag)
+  return isNewBan && old.lag === lag && !isBan(old) && (old.from ?? '') > (from ?? '')
+}
+
+/** A new statement for every lag replaces those for single lags of the same pair and date, but for bans. */
+export function outcomeOf(statements: Statement[], draft: Draft, stocks: Stock[]): Outcome {
+  const { belief, lag, from, note } = draft.stance
+  const edited = draft.replaces && statementKey(draft.replaces)
+  const others = edited ? statements.filter((old) => statementKey(old) !== edited) : statements
+  const asked = pairsOf(draft, stocks)
+  const askedKeys = new Set(asked.map(pairKey))
+
+  // A rule is too broad to speak for the one edge that was forbidden on purpose.
+  const isRule = asked.length > 1 && belief !== 'unknown' && belief !== 'forbidden'
+  const spared = others.filter(
+    (old) => isRule && isBan(old) && old.lag === lag && (old.from ?? '') <= (from ?? '') && askedKeys.has(pairKey(old))
+  )
+  const named = askedKeys.difference(new Set(spared.map(pairKey)))
+
+  const [replaced, kept] = partition(others, (old) => named.has(pairKey(old)) && givesWay(old, draft))
+  const confidence = isGraded(draft.stance) ? draft.stance.confidence : DEFAULT_CONFIDENCE
+  const pairs = asked.filter((pair) => named.has(pairKey(pair)))
+  const added = belief === 'unknown' ? [] : pairs.map((pair) => ({ ...pair, belief, lag, confidence, from, note }))
+  return { kept, added, replaced, spared }
+}
+
+/** The prior after the draft. */
+export function applyDraft(statements: Statement[], draft: Draft, stocks: Stock[]): Edit {
+  const { kept, added, replaced } = outcomeOf(statements, draft, stocks)
+  const { belief, lag } = draft.stance
   if (belief === 'unknown') {
     if (kept.length === statements.length)
       throw new UserError('nothing-stated', 'The prior has no such statement to take back.')
+    const pairs = pairsOf(draft, stocks)
     return {
       statements: kept,
       change:
@@ -78,12 +125,13 @@ export function applyDraft(statements: Statement[], draft: Draft, stocks: Stock[
           : `Removed ${counted(statements.length - kept.length, 'statement')}`
     }
   }
-  const added = pairs.map((pair) => ({ ...pair, belief, lag, confidence, from, note }))
   const ends = [draft.sources, draft.targets].map((group) => group?.replace(/^\w+:/, '')).join(' to ')
   const change =
     added.length === 1
       ? describeStatement({ ...added[0], note: '' })
       : `${ends}: ${counted(added.length, 'edge')} ${belief}`
-  const replaced = statements.length - kept.length - Number(draft.replaces !== undefined)
-  return { statements: [...kept, ...added], change: replaced > 0 ? `${change}, replacing ${replaced}` : change }
+  return {
+    statements: [...kept, ...added],
+    change: replaced.length ? `${change}, replacing ${replaced.length}` : change
+  }
 }
