@@ -5,7 +5,8 @@ import { counted, describeEdge, fixed, period } from '@contract/wording'
 import { influenceOf } from '../discovery/influence'
 import { verdictOnGraph } from '../discovery/verdict'
 import { toGraphml } from '../services/graphml'
-import { compareRuns, graphHistory, openGraph } from '../services/graphs'
+import { compareRuns, graphHistory, graphOverview, openGraph } from '../services/graphs'
+import { startWeighing } from '../services/runs'
 import { graphTable } from '../services/tables'
 import { toNumber } from './options'
 import { Session } from './session'
@@ -29,6 +30,16 @@ export function addGraphCommands(program: Command): void {
       )
       if (options.format === 'graphml') process.stdout.write(toGraphml(graph))
       else await session.table(graphTable(graph))
+    })
+
+  program
+    .command('weigh <run>')
+    .description('weigh the edges of a run from an earlier version again; its forecasts stay as they are')
+    .action(async (run: string, _: object, command: Command) => {
+      const session = new Session(command)
+      await session.wait(startWeighing(session.workspace, run))
+      const { verdict, discoveredEdges } = graphOverview(session.workspace, graphRequest.parse({ run }))
+      session.summary({ run, discoveredEdges, verdict }, [verdict])
     })
 
   graphCommand('leaders <run>', 'rank stocks by outgoing strength, and correlate that with market value').action(

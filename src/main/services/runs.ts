@@ -206,6 +206,13 @@ export function resumeTraining(workspace: Workspace, name: string, engine?: Engi
   })
 }
 
+/** Weighs a trained run's edges with today's test. Its models and forecasts stay as they are. */
+export function startWeighing(workspace: Workspace, name: string): Job {
+  if (!requireTrainedRun(workspace, name).settings.fitReturns)
+    throw new UserError('no-evidence', `The run "${name}" does not fit returns, so it has no edges to weigh.`)
+  return workspace.jobs.submit('weigh', name, { run: name })
+}
+
 export function deleteRun(store: Store, name: string): void {
   const { id, status } = requireRun(store, name)
   if (status === 'training') throw new UserError('busy', `The run "${name}" is training. Cancel it first.`)

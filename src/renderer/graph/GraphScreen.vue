@@ -1,15 +1,17 @@
 <script setup lang="ts">
 import { useLocalStorage } from '@vueuse/core'
-import { NSelect, NSlider, NSwitch } from 'naive-ui'
+import { NButton, NSelect, NSlider, NSwitch } from 'naive-ui'
 import { computed, ref, shallowRef } from 'vue'
-import type { Edge } from '@contract/graphs'
+import { isInGraph, type Edge } from '@contract/graphs'
 import type { Run } from '@contract/runs'
 import { percent, period } from '@contract/wording'
 import AnswerView from '../shared/AnswerView.vue'
+import { call } from '../shared/bridge'
 import { stockChoices } from '../shared/options'
 import TabBar from '../shared/TabBar.vue'
 import ExportMenu from '../shared/ExportMenu.vue'
-import { useCall } from '../shared/use-call'
+import { useActions, useCall, useExclusive } from '../shared/use-call'
+import { useWorkspace } from '../shared/workspace'
 import CompareTab from './CompareTab.vue'
 import { falseRate } from './edge-figures'
 import EdgePanel from './EdgePanel.vue'
@@ -28,16 +30,31 @@ const tab = useLocalStorage<(typeof TABS)[number]>('graph tab', 'Network')
 const [withCandidates, threshold, focus, selected] = [ref(false), ref(0), ref<string | null>(null), shallowRef<Edge>()]
 
 const request = computed(() => ({ run: run.name, fdr: falseRate.value }))
-const overview = useCall('graphs.overview', () => request.value)
+const workspace = useWorkspace()
+const lastWeighing = computed(
+  () =>
+    workspace.jobs.find(
+      ({ kind, subject, status }) => kind === 'weigh' && subject === run.name && status === 'succeeded'
+    )?.id
+)
+const overview = useCall(
+  'graphs.overview',
+  () => request.value,
+  () => lastWeighing.value
+)
+const { attempt } = useActions()
+const weighing = useExclusive(() =>
+  attempt(async () => workspace.succeeds(await call('graphs.weigh', { run: run.name })))
+)
 const strongest = computed(
   () => overview.value?.edges.reduce((most, { strength }) => Math.max(most, Math.abs(strength)), 0) ?? 0
 )
 const edges = computed(() =>
   (overview.value?.edges ?? []).filter(
-    ({ source, target, strength, discovered }) =>
-      (discovered || withCandidates.value) &&
-      Math.abs(strength) >= threshold.value * strongest.value &&
-      (!focus.value || source === focus.value || target === focus.value)
+    (edge) =>
+      (isInGraph(edge) || withCandidates.value) &&
+      Math.abs(edge.strength) >= threshold.value * strongest.value &&
+      (!focus.value || edge.source === focus.value || edge.target === focus.value)
   )
 )
 const isFiltered = computed(() => tab.value === 'Network' || tab.value === 'Edges')
@@ -64,6 +81,9 @@ function focusOn(ticker: string | null): void {
           >
         </span>
       </p>
+      <NButton v-if="graph.awaitsWeighing" type="primary" :loading="weighing.busy" @click="weighing.run()"
+        >Weigh the edges again</NButton
+      >
       <span title="The share of discovered edges that may be false">False discovery rate</span>
       <NSelect
         v-model:value="falseRate"
@@ -79,7 +99,7 @@ function focusOn(ticker: string | null): void {
       />
     </section>
 
-    <div class="split">
+    <div :key="lastWeighing" class="split">
       <section class="panel column grow">
         <TabBar v-model="tab" :tabs="TABS" />
         <div v-if="isFiltered" class="row">
