@@ -56,11 +56,14 @@ describe("one stock's prices never replace another's unasked", () => {
     expect(dataset.prices()[0].close).toBe('51.82')
   })
 
-  test("nor does one's news become another's", async () => {
+  test.each(['on import', 'as a repair'])("nor does one's news become another's, if mapped %s", async (when) => {
     const dataset = newDataset()
     const story = (text) => ['published,headline', `2024-03-04T12:00:00Z,${text}`]
+    const map = { news: 'ACME' }
     await dataset.write('prices.csv', pricesOf('ACME', 'ZED'))
-    await dataset.write('news.csv', story('First'), { assign: 'file', map: { news: 'ACME' } })
+    await dataset.write('news.csv', story('First'), { assign: 'file', ...(when === 'on import' && { map }) })
+    if (when === 'as a repair') await dataset.repair({ map })
+    expect(await dataset.write('news.csv', story('First'), { map })).toMatch(/already has all/)
     await expect(dataset.write('news.csv', story('Second'))).rejects.toEqual(asks('map'))
     await dataset.write('news.csv', story('Second'), { map: { news: 'ZED' } })
     expect(

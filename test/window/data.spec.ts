@@ -132,17 +132,16 @@ test('what the import dialog shows is what is stored, and History takes it back'
     'Likely splits': 'Keep'
   }
   for (const [question, answer] of Object.entries(choices)) await select(question, answer)
-  await expect(dialog).toContainText('2 stocks, 1 new: 0 days added, 0 restated, 2 headlines')
+  await expect(page.getByText('2 stocks, 1 new: 0 days added, 0 restated, 2 headlines')).toBeInViewport()
   await finish()
   expect(sandbox.json('datasets')).toMatchObject([
     { name: 'Mine', version: 5, prices: 8, news: 2, benchmark: 'ftse100' }
   ])
 
-  const clipped = () =>
-    page
-      .locator('.n-data-table[aria-label="Stocks"] td:nth-child(2) .clipped')
-      .evaluateAll((cells) => cells.map((cell) => cell.scrollWidth > cell.clientWidth))
-  await expect.poll(clipped).toEqual([false, false, false])
+  await expect(rows('Stocks')).toHaveCount(3)
+  const clipped = (cells) => cells.filter((cell) => cell.scrollWidth > cell.clientWidth).length
+  await expect.poll(() => rows('Stocks').locator('td:nth-child(2) .clipped').evaluateAll(clipped)).toBe(0)
+  await expect(rows('Stocks').first().getByRole('cell').last()).toBeInViewport({ ratio: 0.95 })
   await page.getByRole('checkbox', { name: 'Tick all shown' }).click()
   await expect(page.getByText('New runs use the 2 ticked')).toBeVisible()
   await button('Use all').click()
@@ -164,6 +163,34 @@ test('what the import dialog shows is what is stored, and History takes it back'
   await button('Undo').click()
   await expect(button('Undo version 5')).toBeVisible()
   await expect(page.getByRole('region', { name: 'Summary' })).toContainText('3 findings')
+  await close()
+  sandbox.remove()
+})
+
+test('Health repairs one finding or all, and headlines sort across their pages', async () => {
+  const sandbox = new Sandbox()
+  const bars = ['A', 'B', 'C'].flatMap((ticker) => [`2024-03-04,${ticker},9,11,10`, `2024-03-05,${ticker},11,9,10.5`])
+  const news = Array.from({ length: 201 }, (_, at) => `2024-03-04T12:00:00Z,A,Story ${100 + at}`)
+  writeFileSync(sandbox.path('prices.csv'), ['date,ticker,high,low,close', ...bars].join('\n'))
+  writeFileSync(sandbox.path('news.csv'), ['published,ticker,headline', ...news].join('\n'))
+  sandbox.json('import', sandbox.path('prices.csv'), sandbox.path('news.csv'), '--dataset', 'd')
+  const { page, button, rows, tab, close } = await launch(sandbox.workspace, [1100, 640])
+
+  await page.getByRole('columnheader', { name: 'Headline' }).click()
+  await expect(rows('Headlines').first()).toContainText('Story 300')
+  await page.locator('.n-pagination-item', { hasText: '2' }).click()
+  await expect(rows('Headlines')).toHaveText([/Story 100/])
+
+  await tab('Health')
+  await rows('Findings').nth(1).click()
+  await button('Show its prices').click()
+  await expect(page.getByRole('heading', { name: 'B', exact: true })).toBeVisible()
+  await tab('Health')
+  await button('Skip the row').dblclick()
+  await expect(rows('Findings')).toHaveCount(2)
+  await button('Swap them, all 2').click()
+  await expect(page.getByText('Nothing looks wrong')).toBeVisible()
+  expect(sandbox.json('datasets')).toMatchObject([{ version: 3, prices: 5 }])
   await close()
   sandbox.remove()
 })

@@ -123,7 +123,9 @@ export class NewsCollector {
     const name = tickerOf(written)
     const stated = this.roster.stated.get(name)
     const earlier = this.roster.renamed.get(name) ?? this.aliases.get(name)
-    if (stated || !earlier) return stated
+    // Where its stock's news is under this name already, a repeat has to be found there.
+    if (stated) return stated === this.aliases.get(name) ? name : stated
+    if (!earlier) return
     const problem = `An earlier file named like ${basename(file)} went to ${earlier}, but this may be another stock's news`
     throw new UserError('whose-news', `${problem}. Give the ticker that ${name} stands for now.`, 'map')
   }

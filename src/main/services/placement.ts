@@ -3,6 +3,7 @@ import { uniq } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { Destination, ImportOptions } from '@contract/imports'
 import type { Notes } from '../importing/notes'
+import { isGenericName } from '../importing/tickers'
 import { columnOf, toBars } from '../market/bars'
 import { DAY_MS, rangeOf } from '../market/days'
 import type { Delivery } from '../market/delivery'
@@ -55,7 +56,9 @@ class Placement {
     }
     for (const ticker of new Set(delivery.news.map((item) => item.ticker)))
       if (!stocks.stocks.has(ticker)) this.describe(ticker, ticker, exchangeOfTicker(ticker) ?? stated)
-    stocks.linkNames(terms.map ?? new Map<string, string>())
+    // The ticker for today's news.csv says nothing of what an earlier one brought.
+    const isSettled = (name: string) => isGenericName(name) && stocks.stored.get(name)?.aliasOf
+    stocks.linkNames(new Map(terms.map?.entries().filter(([name]) => !isSettled(name))))
   }
 
   private firmExchange(ticker: string, written = ticker): string | undefined {

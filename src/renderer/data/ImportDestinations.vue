@@ -37,20 +37,22 @@ const COLUMNS: Column<Destination>[] = [
 </script>
 
 <template>
-  <section class="column destinations" aria-label="Where the rows go">
-    <p>{{ summary }}</p>
-    <DataTable
-      label="Destinations"
-      :rows="rows"
-      :columns="COLUMNS"
-      :style="{ flex: 'none', height: `${ROW_PIXELS * (Math.min(rows.length, ROWS_IN_VIEW) + 1)}px` }"
-    />
-  </section>
+  <p class="summary">{{ summary }}</p>
+  <DataTable
+    label="Destinations"
+    :rows="rows"
+    :columns="COLUMNS"
+    :style="{ flex: 'none', height: `${ROW_PIXELS * (Math.min(rows.length, ROWS_IN_VIEW) + 1)}px` }"
+  />
 </template>
 
 <style scoped>
-.destinations {
-  flex: none;
-  gap: 4px;
+/* In view however many previews stand above it. */
+.summary {
+  position: sticky;
+  bottom: 0;
+  z-index: 2;
+  background: var(--panel);
+  font-weight: 600;
 }
 </style>

@@ -39,7 +39,7 @@ const COLUMNS: Column<StockCoverage>[] = [
 
 <template>
   <div class="split">
-    <div class="panel column" style="width: 46%">
+    <div class="panel column" style="width: 54%">
       <div class="row">
         <NInput v-model:value="search" size="small" placeholder="Search stocks" clearable style="width: 160px" />
         <span class="grow faint clipped">{{
