@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import Database from 'better-sqlite3'
 import { beforeAll, expect, test } from 'vitest'
 import { MARKETS, plantMarket, writeScoredNews } from '../../bench/planted-market.ts'
+import { fromIsoDate } from '../../src/main/market/days'
 import { QUICK, useSandbox } from '../support/sandbox'
 
 const sandbox = useSandbox()
@@ -64,6 +65,20 @@ test("a skipped day's forecast keeps its date, and is scored only when that day 
 
   add(part(prices, NEXT, NEXT + 1))
   expect(entryFor(NEXT)).toMatchObject({ date: dates[NEXT], count: '6', skipped: 'false' })
+})
+
+test("a stock whose exchange's file was skipped the day before is not scored on its two-day move", () => {
+  const week = dates.slice(NEXT - 1, NEXT + 2)
+  const rows = week.flatMap((date, day) => [`${date},A,${100 + day}`, `${date},7203.T,${100 + 5 * day}`])
+  sandbox.run('import', sandbox.write('two.csv', ['date,ticker,close', ...rows.toSpliced(3, 1)]), '--dataset', 'two')
+  const db = new Database(sandbox.path('workspace', 'workspace.sqlite'))
+  db.prepare(
+    `INSERT INTO journal (dataset_id, run_id, run, made_at, last_day, day, tickers, probability)
+     SELECT id, 99, 'gone', ?, ?, ?, '["7203.T","A"]', ? FROM datasets WHERE name = 'two'`
+  ).run(week[1], fromIsoDate(week[1]), fromIsoDate(week[2]), Buffer.from(Float32Array.of(0.6, 0.4).buffer))
+  db.close()
+  const [{ count, market_return }] = sandbox.table('journal', '--dataset', 'two')
+  expect([count, Number(market_return)]).toEqual(['1', expect.closeTo(102 / 101 - 1, 6)])
 })
 
 test('what if, for a past date, answers as it did before any later price or headline was known', () => {

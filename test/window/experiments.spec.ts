@@ -74,6 +74,8 @@ test('an experiment file is run on the ticked stocks, exported as shown, kept af
   await button('Compare with baselines').dblclick()
   await expect(page.getByText('On m version 2, 4 stocks')).toBeVisible()
   await button('Pause').click()
+  await button('Resume').click()
+  await button('Pause').click()
   await expect(button('Resume')).toBeVisible()
   expect(sandbox.json('experiment', 'list')).toMatchObject([
     { name: 'baselines on m', sources: [{ stocks: { length: 4 } }] }

@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises'
 import type { Command } from 'commander'
 import { UserError } from '@contract/errors'
 import { describeSources } from '@contract/experiment-wording'
@@ -7,6 +6,7 @@ import { counted } from '@contract/wording'
 import { tableOf } from '../services/csv'
 import { renderExperiment } from '../services/experiment-tables'
 import { deleteExperiment, experimentResults, mergeResults, planOf, startExperiment } from '../services/experiments'
+import { saveContent } from '../services/saving'
 import { runInWorker } from '../services/worker-process'
 import { listExperiments } from '../store/experiments'
 import { choice, toNumber } from './options'
@@ -76,7 +76,7 @@ export function addExperimentCommands(program: Command): void {
         input: { cells: [cell], save: false },
         workspace: session.workspace.folder
       })
-      await writeFile(options.out, JSON.stringify(result))
+      await saveContent(session.workspace, options.out, JSON.stringify(result))
     })
 
   fromFile('merge <file> <results...>', 'take in the results of cells, and print the table')

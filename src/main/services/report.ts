@@ -4,6 +4,7 @@ import { learnedLinks, networkChart } from '@charts/network'
 import { drawdownChart, monthlyChart, portfolioChart } from '@charts/portfolio'
 import { toSvg, type Option } from '@charts/render'
 import type { ReportRequest } from '@contract/exports'
+import { isInGraph } from '@contract/graphs'
 import { describeBacktest, describeEvaluation, describeGraph, describeRun, describeSplit } from '@contract/summaries'
 import { between, exactPercent, fixed, grouped, percent, period } from '@contract/wording'
 import { version } from '../../../package.json'
@@ -34,7 +35,7 @@ export function renderReport(store: Store, request: ReportRequest): string {
   const [graph, { stocks, months, calibration }] = [graphOverview(store, { run: name, fdr }), breakdownOf(store, name)]
   const [realistic, paper] = [false, true].map((paper) => backtest(store, { ...request, paper }))
   const title = escape(`${run.name}${run.simulated ? ' (simulated market)' : ''}`)
-  const discovered = graph.edges.filter((edge) => edge.discovered)
+  const drawn = graph.edges.filter(isInGraph)
   const byStock = stocks.map((each) => [
     each.name,
     grouped(each.count),
@@ -66,7 +67,7 @@ ${paragraphs([...describeEvaluation(evaluateRun(store, name)), describeLooks(sto
 ${folded('By stock', table(['Stock', 'Moves', 'Accuracy', '95%', 'MCC', 'Always “rise”'], byStock))}
 <h2>Which stocks lead which</h2>
 ${paragraphs(describeGraph(graph))}
-${discovered.length ? figure(networkChart(graph.stocks, learnedLinks(discovered)), 620) : ''}
+${drawn.length ? figure(networkChart(graph.stocks, learnedLinks(drawn)), 620) : ''}
 <h2>Portfolio</h2>
 ${paragraphs([realistic, paper].flatMap(describeBacktest))}
 ${figure(portfolioChart(realistic, paper), 380)}

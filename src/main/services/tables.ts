@@ -75,7 +75,9 @@ export function graphTable(graph: LearnedGraph): CsvTable {
     ...[edge.probability, edge.strength, edge.score].map(figure),
     edge.discovered,
     ...[edge.stability, edge.falseRate, edge.modelProbability].map(figure),
-    edge.trend
+    edge.trend,
+    edge.channel,
+    edge.required
   ]
   return {
     header: [
@@ -89,7 +91,9 @@ export function graphTable(graph: LearnedGraph): CsvTable {
       'stability',
       'false_rate',
       'model_probability',
-      'trend'
+      'trend',
+      'channel',
+      'required'
     ],
     rows: graph
       .best(graph.score.length)
