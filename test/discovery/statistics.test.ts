@@ -36,13 +36,13 @@ test('evidence that runs high on decoys is shrunk until they look like chance, a
   expect(calibrateOn([chiSquared(10_000, 0.5)])(30)).toBe(30)
 })
 
-test('the rates are those of Benjamini and Hochberg, weighted by channel, with two thirds off the count', () => {
+test('the rates are those of Benjamini and Hochberg, weighted by channel, doubled, and with a third off the count', () => {
   // z² for p = 0.001, 0.01, 0.012 and 0.6 by the move, and for 0.01 by the size of the last.
   const move = { zSquared: Float32Array.of(10.828, 6.635, 6.311, 0.275) }
   const size = { zSquared: Float32Array.of(0, 0, 0, 6.635) }
   const rates = falseDiscoveryRates({ move, size }, 1, noPrior(4))
-  const third = (4 * 0.012) / 0.8 / (7 / 3)
-  const expected = [(4 * 0.001) / 0.8 / (1 / 3), third, third, (4 * 0.01) / 0.2 / (10 / 3)]
+  const third = (4 * 0.012) / 0.8 / (4 / 3)
+  const expected = [(4 * 0.001) / 0.8 / (1 / 3), third, third, (4 * 0.01) / 0.2 / (11 / 6)]
   expect([...rates]).toEqual(expected.map((rate) => expect.closeTo(rate, 4)))
 })
 

@@ -6,12 +6,14 @@ import { chanceOf } from './calibration'
 const NOMINALLY_SIGNIFICANT = 3.84
 /** Shares of the tolerated error. They are fixed: weights that were fitted to the evidence would reward its luck. */
 const CHANNEL_SHARES: Record<Channel, number> = { move: 0.8, size: 0.2 }
-/**
- * Taken off the count of discoveries. Where there is no edge at all, the plain procedure still shows one in a tenth of
- * markets at 10%. This makes that a thirtieth, and costs a market with many edges next to nothing.
- */
-const DOUBT = 2 / 3
 const lagWeight = (lag: number): number => 1 / lag
+/**
+ * The share of the tolerated error that is spent on chance. The rest is for stand-ins: stocks move together, so a parent
+ * that is too faint to be found lends evidence to other sources, and no decoy shows that.
+ */
+const FOR_CHANCE = 0.5
+/** Taken off the count of discoveries. With it, a market with no edge shows one in thirty times at a rate of 10%. */
+const DOUBT = 1 / 3
 
 /**
  * For each edge, the lowest false discovery rate at which it is discovered, by the weighted procedure of Benjamini and
@@ -37,6 +39,9 @@ export function falseDiscoveryRates(
   const rates = new Float32Array(free.length).fill(1)
   ;[...byChance]
     .sort(([, a], [, b]) => a - b)
-    .reduceRight((lowest, [edge, count], rank) => (rates[edge] = Math.min(lowest, count / (rank + 1 - DOUBT))), 1)
+    .reduceRight(
+      (lowest, [edge, count], rank) => (rates[edge] = Math.min(lowest, count / (FOR_CHANCE * (rank + 1 - DOUBT)))),
+      1
+    )
   return rates
 }
