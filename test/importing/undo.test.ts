@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit'
 import { expect, test } from 'vitest'
 import { deleteDatasetRows } from '../../src/main/store/datasets'
 import { latestRevision, listScorers, saveScorer, scoreCache } from '../../src/main/store/scores'
@@ -20,7 +21,7 @@ function scoresIn(dataset, version, revision = latestRevision(dataset.store)) {
 }
 
 function contentsOf(dataset) {
-  const { version, ...totals } = dataset.summary()
+  const totals = omit(dataset.summary(), ['version'])
   const { stocks } = dataset.data()
   return { totals, stocks, prices: dataset.prices(), scores: scoresIn(dataset), health: dataset.health() }
 }

@@ -55,7 +55,7 @@ const COLUMNS: Column<NewsItem>[] = [
     </div>
     <ChartView v-if="chart && stock.prices" :option="chart" :title="`${stock.ticker} prices`" style="flex: 1.6" />
     <template v-if="stock.news">
-      <DataTable label="Headlines" v-model:sort="sort" paged :rows="news.value ?? []" :columns="COLUMNS" />
+      <DataTable v-model:sort="sort" label="Headlines" paged :rows="news.value ?? []" :columns="COLUMNS" />
       <NPagination
         v-if="stock.news > PAGE_SIZE"
         v-model:page="page"
