@@ -66,7 +66,7 @@ export function useCall<Name extends CallName>(
     error: computed(() => (isCurrent.value ? last.value.error : undefined)),
     outdated,
     loading
-  }) as Answer<Output<Name>>
+  })
 }
 
 /** `run` does nothing while an earlier call of it is under way. */

@@ -9,10 +9,12 @@ const WORK: Partial<Record<Job['kind'], string>> = {
   import: 'Importing',
   benchmark: 'Downloading',
   repair: 'Repairing',
+  undo: 'Undoing the last change to',
   sample: 'Making',
   download: 'Downloading',
   score: 'Scoring',
   train: 'Training',
+  weigh: 'Weighing the edges of',
   experiment: 'The experiment',
   backup: 'Backing up to',
   remove: 'Deleting'
