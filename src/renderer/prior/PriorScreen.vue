@@ -144,6 +144,7 @@ function stateCell(column: number, row: number): void {
     </section>
     <aside v-if="shownTab !== 'What changed'" class="panel column scroll" style="width: 290px; flex: none">
       <h2>{{ counted(editor.statements.length, 'statement') }}</h2>
+      <p class="faint">{{ editor.version ? `Saved as version ${editor.version}` : 'Saved as you go' }}</p>
       <p v-if="overruled">{{ counted(overruled, 'statement') }} overruled by a ban: see the Table.</p>
       <StanceFields v-if="shownTab === 'Network' || shownTab === 'Matrix'" v-model="stance" :lags="lags" />
       <p class="faint">{{ HELP[shownTab] }}</p>

@@ -54,9 +54,6 @@ onUndoRedo((step) => void attempt(editor[step]))
     <NButton :disabled="!editor.version" @click="exportFile({ kind: 'prior', dataset, prior: editor.name })"
       >Export CSV</NButton
     >
-    <span class="faint" style="flex: 1 0 auto">{{
-      editor.version ? `Saved as version ${editor.version}` : 'Saved as you go'
-    }}</span>
     <slot />
   </div>
   <NModal v-model:show="naming" preset="card" title="New prior" style="width: 380px">

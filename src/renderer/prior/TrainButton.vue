@@ -44,7 +44,7 @@ const training = useExclusive(() => attempt(train))
 </script>
 
 <template>
-  <span class="faint clipped" :title="plan">{{ plan }}</span>
+  <small class="grow faint plan">{{ plan }}</small>
   <NButton
     type="primary"
     :disabled="!editor.version || !tickers.length"
@@ -53,3 +53,11 @@ const training = useExclusive(() => attempt(train))
     >{{ parent ? 'Retrain' : 'Train' }} with this prior</NButton
   >
 </template>
+
+<style scoped>
+.plan {
+  font-size: 12px;
+  line-height: 1.2;
+  text-align: right;
+}
+</style>

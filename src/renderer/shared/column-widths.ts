@@ -5,6 +5,8 @@ import { textOf, type Column } from './columns'
 interface Need {
   /** Holds the heading and every figure, ticker and date whole. Prose may be cut short. */
   least: number
+  /** No more than `wanted`, nor than its longest text takes. */
+  snug: number
   wanted: number
   /** Takes a share of the room that is left. */
   stretches: boolean
@@ -35,19 +37,24 @@ export function measureColumns<Row>(columns: Column<Row>[], rows: Row[]): Need[]
       least = Math.max(least, isProse ? Math.min(width, LEAST_PROSE) : width)
       whole = Math.max(whole, width)
     }
-    return { least, wanted: Math.max(least, column.width ?? whole), stretches: column.width === undefined }
+    const wanted = Math.max(least, column.width ?? whole)
+    return { least, snug: Math.min(wanted, whole), wanted, stretches: column.width === undefined }
   })
 }
 
 /** Widths that fill `room`. Where even the least do not fit, they exceed it and the table scrolls sideways. */
 export function shareWidth(needs: Need[], room: number): number[] {
-  const least = sum(needs.map((need) => need.least))
-  const wanted = sum(needs.map((need) => need.wanted))
-  if (room <= least) return needs.map((need) => need.least)
-  if (room < wanted)
-    return needs.map(
-      (need) => need.least + Math.floor(((need.wanted - need.least) * (room - least)) / (wanted - least))
-    )
   const stretching = needs.filter(({ stretches }) => stretches).length
-  return needs.map((need) => need.wanted + (need.stretches ? Math.floor((room - wanted) / stretching) : 0))
+  const steps = [
+    needs.map(({ least }) => least),
+    needs.map(({ snug }) => snug),
+    needs.map(({ wanted }) => wanted),
+    needs.map(({ wanted, stretches }) => wanted + (stretches || !stretching ? room : 0))
+  ]
+  const tooWide = steps.findIndex((widths) => sum(widths) > room)
+  if (tooWide <= 0) return steps[0]
+  const narrow = steps[tooWide - 1]
+  const wide = steps[tooWide]
+  const share = (room - sum(narrow)) / (sum(wide) - sum(narrow))
+  return narrow.map((width, index) => width + Math.floor(share * (wide[index] - width)))
 }
