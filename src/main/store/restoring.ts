@@ -70,7 +70,8 @@ function swap(workspace: string, stamp: string): string {
   const cleared = join(backups, `restore-${stamp}.cleared`)
   const replaced = join(backups, `replaced-${stamp}`)
   // The process that began it may still be at work.
-  using _turn = lock(workspace, `restore-${stamp}`, BUSY_TIMEOUT_MS)
+  using turn = new DisposableStack()
+  turn.use(lock(workspace, `restore-${stamp}`, BUSY_TIMEOUT_MS))
   if (existsSync(staged)) {
     mkdirSync(replaced, { recursive: true })
     removeEmptyFolders(workspace, moveStoredFiles(workspace, replaced))
