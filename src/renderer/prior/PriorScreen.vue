@@ -142,7 +142,7 @@ function stateCell(column: number, row: number): void {
         <ComparisonView v-else-if="run?.parent" :request="{ run: run.name, other: run.parent, fdr: falseRate }" />
       </template>
     </section>
-    <aside v-if="shownTab !== 'What changed'" class="panel column scroll" style="width: 290px; flex: none">
+    <aside v-if="shownTab !== 'What changed'" class="panel column scroll" style="width: 264px; flex: none">
       <h2>{{ counted(editor.statements.length, 'statement') }}</h2>
       <p class="faint">{{ editor.version ? `Saved as version ${editor.version}` : 'Saved as you go' }}</p>
       <p v-if="overruled">{{ counted(overruled, 'statement') }} overruled by a ban: see the Table.</p>
