@@ -1,6 +1,7 @@
 import { range } from 'es-toolkit'
 import { toSeries } from '../../src/main/market/bars'
 import { fromIsoDate } from '../../src/main/market/days'
+import { kindOfTicker } from '../../src/main/market/kinds'
 import { buildMarket } from '../../src/main/market/market'
 import { Random } from '../../src/main/market/random'
 import { splitDays } from '../../src/main/market/split'
@@ -16,6 +17,8 @@ export const barOn = (date, fields) => ({ ...EMPTY, day: fromIsoDate(date), ...f
 export function marketOf(prices, exchanges = {}) {
   const stocks = Object.keys(prices).map((ticker) => ({
     ticker,
+    kind: kindOfTicker(ticker),
+    delistedOn: null,
     company: null,
     sector: null,
     marketValue: null,

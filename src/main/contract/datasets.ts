@@ -20,12 +20,19 @@ export const dataset = z.object({
 })
 export type Dataset = z.infer<typeof dataset>
 
+/** All but a stock are drivers: they may lead, and are never forecast, scored or bought. A rate is in percent. */
+export const seriesKind = z.enum(['stock', 'index', 'commodity', 'currency', 'rate'])
+export type SeriesKind = z.infer<typeof seriesKind>
+
 export const stock = z.object({
   ticker: z.string(),
+  kind: seriesKind,
   company: z.string().nullable(),
   sector: z.string().nullable(),
   exchange: z.string(),
-  marketValue: z.number().nullable()
+  marketValue: z.number().nullable(),
+  /** The day of its last bar, whose close is what holders were paid, where a file says that it left the market. */
+  delistedOn: isoDate.nullable()
 })
 export type Stock = z.infer<typeof stock>
 

@@ -41,8 +41,9 @@ export const barsSince = (series: Series, day: Day): Series =>
   series.subarray(firstFrom(columnOf(series, 'day'), day) * ROW)
 
 /** The adjusted close, or the close where the source has none. */
-export const priceOf = (bar: Bar): number => bar.adjClose || bar.close
-export const hasPrice = (bar: Bar): boolean => priceOf(bar) > 0
+export const priceOf = (bar: Bar): number => bar.adjClose || (Number.isNaN(bar.close) ? bar.adjClose : bar.close)
+/** One at or below zero counts: a rate may have it, and the health check names a stock's. */
+export const hasPrice = (bar: Bar): boolean => !Number.isNaN(priceOf(bar))
 
 /** Lays each series over the ones before it: the last to hold a day gives its bar, and a bar with no price removes it. */
 export function overlay(layers: Series[]): Series {

@@ -40,3 +40,15 @@ export function fallsOn(day: Day, rule: string): boolean {
   const [first, from = first, to = from] = rule.split(' ')
   return date >= from && date <= to && (first === from || first === weekdayOf(day))
 }
+
+const ENOUGH_BARS = 5
+
+/** Where sorted days are a week or a month apart throughout. Holidays move such bars by a few days. */
+export function spacingOf(days: Day[]): 'daily' | 'weekly' | 'monthly' {
+  const gaps = days
+    .slice(1)
+    .map((day, before) => day - days[before])
+    .sort((a, b) => a - b)
+  if (days.length < ENOUGH_BARS || gaps[Math.floor(gaps.length / 4)] < 4) return 'daily'
+  return gaps[gaps.length >> 1] < 20 ? 'weekly' : 'monthly'
+}

@@ -14,6 +14,8 @@ export interface Verdict {
   fault: Fault
   day: Day
   action: Action
+  /** What a split's earlier prices are divided by. */
+  divisor: number | null
 }
 
 const STALE_DAYS = 5
@@ -95,5 +97,15 @@ export function repaired(bars: Bar[], verdicts: Verdict[]): Bar[] {
     // A spin-off changes the price and not the number of shares.
     const volume = product(later.filter(({ isSplit }) => isSplit))
     return rescaled(ordered, { traded: 1 / product(later), adjusted: 1 / product(later), volume })
+  })
+}
+
+/** The verdicts that `repairs` gives on the findings in `bars`, where they differ from the `earlier` ones. */
+export function verdictsOn(bars: Bar[], repairs: Repairs & { date?: string }, earlier: Verdict[]): Verdict[] {
+  return faultsIn(bars).flatMap(({ fault, day }) => {
+    const action = repairs[fault]
+    const last = earlier.findLast((each) => each.fault === fault && each.day === day)
+    if (!action || action === last?.action || (repairs.date && repairs.date !== toIsoDate(day))) return []
+    return { fault, day, action, divisor: null }
   })
 }

@@ -6,9 +6,10 @@ import type { Notes } from '../importing/notes'
 import { layerBetween, lengthOf, toBars, type Bar, type Series } from '../market/bars'
 import { toIsoDate } from '../market/days'
 import type { StockFacts } from '../market/delivery'
-import { faultsIn, repaired, type Verdict } from '../market/health'
+import type { Verdict } from '../market/health'
+import { extendHistory } from '../market/history'
+import { kindOfTicker } from '../market/kinds'
 import { nameMatcher } from '../market/names'
-import { merged } from '../market/restatement'
 import type { Store } from '../store/database'
 import type { DataVersion } from '../store/datasets'
 import { insertVerdicts, readVerdicts } from '../store/decisions'
@@ -69,7 +70,15 @@ export class StockUpdates {
   }
 
   describe(ticker: string, facts: StockFacts & { exchange: string }): void {
-    const blank = { ticker, company: null, sector: null, marketValue: null, aliasOf: null }
+    const blank = {
+      ticker,
+      kind: kindOfTicker(ticker),
+      company: null,
+      sector: null,
+      marketValue: null,
+      delistedOn: null,
+      aliasOf: null
+    }
     this.state({ ...blank, ...this.stocks.get(ticker), ...facts })
   }
 
@@ -98,18 +107,13 @@ export class StockUpdates {
     if (this.arrivals.has(ticker))
       throw new UserError('two-spellings', `The files spell ${ticker} in two ways. Map both names to it.`, 'map')
     const stored = this.storedBars(ticker)
-    const { bars, rescaledBy, doubtful } = merged(stored, toBars(incoming))
     const earlier = this.verdicts.get(this.stored.get(ticker)?.id ?? 0) ?? []
+    const stock = this.stocks.get(ticker) as Facts
+    const { bars, verdicts, rescaledBy, doubtful } = extendHistory(stock, stored, toBars(incoming), earlier, repairs)
+    for (const { action, day } of verdicts) notes.add(DONE[action], `${ticker} on ${toIsoDate(day)}`)
 
-    const asked = faultsIn(bars).flatMap(({ fault, day }) => {
-      const [action, last] = [repairs[fault], earlier.findLast((each) => each.fault === fault && each.day === day)]
-      if (!action || action === last?.action || (repairs.date && repairs.date !== toIsoDate(day))) return []
-      notes.add(DONE[action], `${ticker} on ${toIsoDate(day)}`)
-      return { fault, day, action }
-    })
-
-    const { layer, restated } = layerBetween(stored, repaired(bars, [...earlier, ...asked]))
-    this.arrivals.set(ticker, { incoming, layer, verdicts: asked, added: lengthOf(layer) - restated, restated })
+    const { layer, restated } = layerBetween(stored, bars)
+    this.arrivals.set(ticker, { incoming, layer, verdicts, added: lengthOf(layer) - restated, restated })
     if (!lengthOf(layer)) return
     if (rescaledBy)
       notes.add(

@@ -6,14 +6,14 @@ import { heldIn, type DataVersion } from './datasets'
 /** By stock id, oldest first. */
 export function readVerdicts({ db }: Store, version: DataVersion): Map<number, Verdict[]> {
   const query = db.prepare<[number], Verdict & { stockId: number }>(`
-    SELECT stock_id AS stockId, fault, day, action FROM verdicts JOIN stocks ON stocks.id = stock_id
+    SELECT stock_id AS stockId, fault, day, action, divisor FROM verdicts JOIN stocks ON stocks.id = stock_id
     WHERE dataset_id = ? AND ${heldIn(version)} ORDER BY version`)
   return Map.groupBy(query.all(version.id), ({ stockId }) => stockId)
 }
 
 export function insertVerdicts({ db }: Store, stockId: number, version: number, verdicts: Verdict[]): void {
-  const insert = db.prepare('INSERT INTO verdicts VALUES (?, ?, ?, ?, ?)')
-  for (const { fault, day, action } of verdicts) insert.run(stockId, version, fault, day, action)
+  const insert = db.prepare('INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?)')
+  for (const { fault, day, action, divisor } of verdicts) insert.run(stockId, version, fault, day, action, divisor)
 }
 
 /** What the user said of a data set's files: by header, and under '' what holds for all of them. */

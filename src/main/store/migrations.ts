@@ -228,6 +228,14 @@ export const MIGRATIONS: string[] = [
   ALTER TABLE runs ADD COLUMN bans_win INTEGER NOT NULL DEFAULT 1;
   UPDATE runs SET bans_win = 0;
 
+  -- A null kind is read off the ticker.
+  ALTER TABLE stock_facts ADD COLUMN kind TEXT;
+  ALTER TABLE stock_facts ADD COLUMN delisted_on TEXT;
+  -- For an adjusted split; null in earlier formats.
+  ALTER TABLE verdicts ADD COLUMN divisor REAL;
+  -- Runs of earlier formats go on reading prices as they were trained to: see market/first-rules.ts.
+  ALTER TABLE runs ADD COLUMN price_rules TEXT NOT NULL DEFAULT 'first';
+
   -- Decoys are no longer trained models.
   DELETE FROM members WHERE plan ->> 'role' = 'decoy';
   `

@@ -1,5 +1,6 @@
-import type { Stock } from '@contract/datasets'
+import type { SeriesKind, Stock } from '@contract/datasets'
 import { overlay, type Series } from '../market/bars'
+import { kindOfTicker } from '../market/kinds'
 import { bytesOf, toBlob, type Store } from './database'
 import { heldIn, type DataVersion } from './datasets'
 
@@ -11,12 +12,13 @@ export type StoredStock = Stock & {
 
 /** In ticker order. Some may have news and no prices. */
 export function listStocks({ db }: Store, version: DataVersion): StoredStock[] {
-  const query = db.prepare<[number], StoredStock>(`
-    SELECT id, ticker, company, sector, exchange, market_value AS marketValue, alias_of AS aliasOf
+  const query = db.prepare<[number], Omit<StoredStock, 'kind'> & { kind: SeriesKind | null }>(`
+    SELECT id, ticker, company, sector, exchange, market_value AS marketValue, alias_of AS aliasOf,
+      kind, delisted_on AS delistedOn
     FROM stocks JOIN stock_facts ON stock_id = id
     WHERE dataset_id = ? AND version = (SELECT max(version) FROM stock_facts WHERE stock_id = id AND ${heldIn(version)})
     ORDER BY ticker`)
-  return query.all(version.id)
+  return query.all(version.id).map((stock) => ({ ...stock, kind: stock.kind ?? kindOfTicker(stock.ticker) }))
 }
 
 /** The stock that news is about, by the id that it is stored under. */
@@ -44,14 +46,16 @@ export function saveStock({ db }: Store, { id, version }: DataVersion, stock: Om
     .prepare('SELECT id FROM stocks WHERE dataset_id = ? AND ticker = ?')
     .pluck()
     .get(id, stock.ticker) as number
-  db.prepare('INSERT OR REPLACE INTO stock_facts VALUES (?, ?, ?, ?, ?, ?, ?)').run(
+  db.prepare('INSERT OR REPLACE INTO stock_facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)').run(
     stockId,
     version,
     stock.company,
     stock.sector,
     stock.exchange,
     stock.marketValue,
-    stock.aliasOf
+    stock.aliasOf,
+    stock.kind,
+    stock.delistedOn
   )
   return { ...stock, id: stockId }
 }

@@ -16,9 +16,9 @@ const statusOf = ({ discovered, required, real }: LearnedEdge) =>
 const COLUMNS: Column<LearnedEdge>[] = [
   ...EDGE_COLUMNS,
   figure('Strength', ({ strength }) => strength, fixed, { hint: HINTS.strength }),
-  figure('Probability', ({ probability }) => probability, whole, { hint: HINTS.probability, width: 110 }),
+  figure('Probability', ({ probability }) => probability, whole, { hint: HINTS.probability }),
   figure('Stability', ({ stability }) => stability, whole, { hint: HINTS.stability }),
-  figure('Score', ({ score }) => score, scoreText, { hint: HINTS.score, width: 76 }),
+  figure('Score', ({ score }) => score, scoreText, { hint: HINTS.score }),
   { title: 'Status', value: statusOf, width: simulated ? 130 : 90 }
 ]
 </script>
