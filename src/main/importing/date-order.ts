@@ -17,19 +17,18 @@ function spanOf(days: (Day | undefined)[]): number {
 }
 
 /** Reads a table's dates, all in one order: the one that the table proves, or else the user's. */
-export function dayReader(table: Table, dateIn: (row: Row) => string): (row: Row, date: string) => Day | undefined {
+export function dayReader(table: Table, datesIn: (row: Row) => string[]): (row: Row, date: string) => Day | undefined {
   const [readings, answer] = [memoize(daysOf), table.answers.dateOrder]
   const written = once(() => {
     const dates = new Set<string>()
-    table.find((row): undefined => void dates.add(dateIn(row)))
+    table.find((row): undefined => void datesIn(row).forEach((date) => dates.add(date)))
     return [...dates]
   })
-  const proven = once(() =>
-    table.find((row): DateOrder | undefined => {
-      const { dmy, mdy } = readings(dateIn(row))
-      return (dmy === undefined) === (mdy === undefined) ? undefined : dmy === undefined ? 'mdy' : 'dmy'
-    })
-  )
+  function orderShownBy(date: string): DateOrder | undefined {
+    const { dmy, mdy } = readings(date)
+    return (dmy === undefined) === (mdy === undefined) ? undefined : dmy === undefined ? 'mdy' : 'dmy'
+  }
+  const proven = once(() => table.find((row) => datesIn(row).map(orderShownBy).find(Boolean)))
   /** The table's days in each order, sorted. */
   const inEachOrder = once(() => {
     const all = written()
@@ -45,7 +44,9 @@ export function dayReader(table: Table, dateIn: (row: Row) => string): (row: Row
     const first = dates.map((date) => readings(`20${date}`).dmy)
     const spanLast = Math.min(...ORDERS.map((order) => spanOf(dates.map((date) => readings(date)[order]))))
     if (first.some((day) => day === undefined || day * DAY_MS > Date.now() + DAY_MS)) return false
-    if (spanOf(first) !== spanLast) return spanOf(first) < spanLast
+    // A prior's dates need not lie close together.
+    const spanTells = table.layout.kind !== 'prior' || spanLast === Infinity
+    if (spanTells && spanOf(first) !== spanLast) return spanOf(first) < spanLast
     return answer ? answer === 'ymd' : dates[0].includes('.') ? false : undefined
   })
 

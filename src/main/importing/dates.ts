@@ -35,14 +35,18 @@ function zoneIn(row: Row): Clock {
   )
 }
 
-export function stampReader(table: Table): (row: Row) => Stamp {
-  const dayOf = dayReader(table, (row) => splitClock(stampText(row)).date)
-  return (row) => {
-    const text = stampText(row)
-    const counted = stampOfNumber(text)
+/** `textsIn` gives all of a row's dates, since any of them may show the order of day and month. */
+export function stampReader(
+  table: Table,
+  textsIn = (row: Row) => [stampText(row)]
+): (row: Row, text?: string) => Stamp {
+  const { dayZero } = table.sheet
+  const dayOf = dayReader(table, (row) => textsIn(row).map((text) => splitClock(text).date))
+  return (row, text = stampText(row)) => {
+    const counted = stampOfNumber(text, dayZero)
     if (counted) return counted
     const { date, time, offset, zone } = splitClock(text)
-    const day = stampOfNumber(date)?.day ?? dayOf(row, date)
+    const day = stampOfNumber(date, dayZero)?.day ?? dayOf(row, date)
     const isBare = time !== undefined && offset === undefined && !zone
     if (day !== undefined) return { day, time, offset, zone, ...(isBare && zoneIn(row)) }
     throw row.error('bad-date', `"${text}" is not a date. Write it like 2024-03-15 or 2024-03-15 09:30-04:00.`)

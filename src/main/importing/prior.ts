@@ -3,19 +3,21 @@ import { UserError } from '@contract/errors'
 import { MAX_STATEMENTS, statement, statementKey, type Statement } from '@contract/priors'
 import { toIsoDate } from '../market/days'
 import { stampReader } from './dates'
-import { numberReader } from './numbers'
+import { openSource } from './delivery'
+import { isMissing, numberReader } from './numbers'
 import { listSources } from './sources'
 import { TableReader, type Row, type Table } from './table'
-import { tickerOf } from './tickers'
+import { tickerFinder } from './ticker-finder'
 
-function statementReader(table: Table): (row: Row) => Statement {
-  const [numberOf, stampOf] = [numberReader(table, ['confidence']), stampReader(table)]
+function statementReader(table: Table, tickerOf: (written: string) => string): (row: Row) => Statement {
+  const numberOf = numberReader(table, ['confidence', 'lag'], { percentages: true })
+  const stampOf = stampReader(table)
   return (row) => {
-    const [lag, confidence] = [
-      /^(all|any|\*)$/i.test(row.text('lag')) ? NaN : numberOf(row, 'lag'),
-      numberOf(row, 'confidence')
-    ]
-    const belief = row.text('belief').toLowerCase()
+    const lag = /^(all|any|\*)$/i.test(row.text('lag')) ? NaN : numberOf(row, 'lag')
+    const figure = numberOf(row, 'confidence')
+    const isInPercent = figure > 1 && row.heading('confidence').includes('%')
+    const confidence = isInPercent ? Number(`${figure}e-2`) : figure
+    const belief = row.text('belief').normalize('NFKC').toLowerCase()
     const isCertain = belief === 'required' || belief === 'forbidden'
     const parsed = statement.safeParse({
       source: tickerOf(row.text('source')),
@@ -23,7 +25,7 @@ function statementReader(table: Table): (row: Row) => Statement {
       lag: Number.isNaN(lag) ? null : lag,
       belief,
       confidence: Number.isNaN(confidence) || isCertain ? undefined : confidence,
-      from: row.text('date') ? toIsoDate(stampOf(row).day) : null,
+      from: isMissing(row.text('date')) ? null : toIsoDate(stampOf(row).day),
       note: row.text('note')
     })
     if (parsed.success) return parsed.data
@@ -34,12 +36,18 @@ function statementReader(table: Table): (row: Row) => Statement {
 
 export async function readPrior(file: string, tickers: Set<string>, options: ImportOptions): Promise<Statement[]> {
   using sources = await listSources([file])
-  const { tables } = sources.files.length === 1 ? await new TableReader(options).open(sources.files[0]) : { tables: [] }
-  const table = tables.find(({ layout }) => layout.kind === 'prior')
-  if (!table) {
+  const { tables } =
+    sources.files.length === 1 ? await openSource(new TableReader(options), sources.files[0]) : { tables: [] }
+  const priors = tables.filter(({ layout }) => layout.kind === 'prior')
+  if (!priors.length) {
     throw new UserError('unrecognised', `${file} is not a prior. It needs the columns source, target, lag and belief.`)
   }
-  const statementOf = statementReader(table)
+  if (priors.length > 1) {
+    const names = priors.map(({ sheet }) => sheet.name).join(', ')
+    throw new UserError('unrecognised', `${file} holds several priors (${names}). Save the one to import by itself.`)
+  }
+  const [table] = priors
+  const statementOf = statementReader(table, tickerFinder(tickers))
   const read = new Map<string, { stated: Statement; line: number }>()
   const unknown: string[] = []
   table.find((row): undefined => {

@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { UserError } from '@contract/errors'
+import { gunzipped, isGzip } from './gzip'
 import { checkLimit } from './limits'
 import { openZip } from './zip'
 
 export interface Source {
-  /** A zip counts as a folder. */
+  /** A zip counts as a folder, and a gzipped file goes without its .gz. */
   path: string
   size: number
   /** Whether the user named this very file. One that merely lies in a folder may turn out not to be a table. */
@@ -29,6 +30,7 @@ class Listing implements Disposable {
   files: Source[] = []
   private readonly zips = new DisposableStack()
   private bytes = 0
+  private gunzippedBytes = 0
 
   async addPath(path: string, depth = 0): Promise<void> {
     const found = statSync(path, { throwIfNoEntry: false })
@@ -38,7 +40,7 @@ class Listing implements Disposable {
     } else if (!found?.isFile()) {
       if (!depth) throw new UserError('no-such-file', `${path} does not exist. Check the path.`)
     } else if (isZip(path)) await this.addZip(path, 1)
-    else this.add({ path, size: found.size, named: !depth, read: () => readFileSync(path) })
+    else await this.add({ path, size: found.size, named: !depth, read: () => readFileSync(path) }, 0)
   }
 
   private async addZip(zipPath: string, depth: number, bytes?: Buffer): Promise<void> {
@@ -48,17 +50,21 @@ class Listing implements Disposable {
       const [path, parts] = [join(zipPath, entry.name), entry.name.split('/')]
       if (parts.some((part) => part !== '.' && isHidden(part))) continue
       checkLimit('folderDepth', parts.length - 1, path)
-      if (!isZip(path)) this.add({ ...entry, path, named: false })
-      else {
-        checkLimit('fileBytes', entry.size, path)
-        checkLimit('importBytes', (this.bytes += entry.size), path)
-        await this.addZip(path, depth + 1, await entry.read())
-      }
+      await this.add({ ...entry, path, named: false }, depth)
     }
   }
 
-  private add(source: Source): void {
-    checkLimit('files', this.files.push(source), source.path)
+  private async add(found: Source, zipDepth: number): Promise<void> {
+    const source = isGzip(found.path) ? await gunzipped(found) : found
+    const { path, size } = source
+    // Measuring a gzip takes time, so this does not wait for the whole list.
+    if (source !== found) checkLimit('importBytes', (this.gunzippedBytes += size), found.path)
+    if (source.named && /\.(tar|tgz)$/i.test(path))
+      throw new UserError('unrecognised', `${found.path} is a tar archive. Unpack it, and import the folder.`)
+    if (!isZip(path)) return checkLimit('files', this.files.push(source), path)
+    checkLimit('fileBytes', size, path)
+    checkLimit('importBytes', (this.bytes += size), path)
+    await this.addZip(path, zipDepth + 1, await source.read())
   }
 
   /** `within` names the one folder of a published set that counts, if the paths hold it. */

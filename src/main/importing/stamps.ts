@@ -34,8 +34,12 @@ const ASIDE = /\s*[(（](?:星期|周)?[\p{sc=Han}\p{sc=Hangul}][)）]|(?<=GMT[+
 const COMPACT = /^((?:19|20)\d{6})[T ]?([0-2]\d)([0-5]\d)([0-5]\d)?(Z|[+-][\d:]+)?$/
 const YEAR_FIRST = /^(\d{4})(?:\s*[-/.年년]\s*(\d\d?)\s*[-/.月월]\s*(\d\d?)\s*[.日일]?|(\d\d)(\d\d)(?:\.0)?)$/
 const YEAR_LAST = /^(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/
-/** Spreadsheets count days from 30 December 1899. */
+/** Spreadsheets count days from 30 December 1899, unless a workbook says otherwise. */
 const SPREADSHEET_EPOCH = -25_569
+/** The milliseconds, and then any digits for micro- and nanoseconds, which are too many for a number to hold. */
+const SINCE_1970 = /^([3-9]\d{11}|[1-3]\d{12})(?:\d{3}){0,2}(?:\.\d+)?$/
+/** How Python and R write such a count in full. A spreadsheet's 1.71E+18 has lost its digits. */
+const SCIENTIFIC = /^\d\.\d+e\+1[124578]$/
 
 const plain = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase()
 const LOCALES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'pl']
@@ -81,13 +85,14 @@ export function splitClock(written: string): Clock & { date: string } {
   }
 }
 
-/** Seconds or milliseconds since 1970, or a spreadsheet's day number. */
-export function stampOfNumber(text: string): Stamp | undefined {
+/** Seconds, or milli-, micro- or nanoseconds since 1970, or a spreadsheet's day number. */
+export function stampOfNumber(text: string, dayZero: Day = SPREADSHEET_EPOCH): Stamp | undefined {
   const split = (milliseconds: number) => ({ day: Math.floor(milliseconds / DAY_MS), time: milliseconds % DAY_MS })
   if (/^\d{9,10}(\.\d+)?$/.test(text)) return { ...split(Math.round(Number(text) * 1000)), offset: 0 }
-  if (/^[3-9]\d{11}$|^[1-3]\d{12}$/.test(text)) return { ...split(Number(text)), offset: 0 }
+  const counted = SINCE_1970.exec(SCIENTIFIC.test(text) ? String(Number(text)) : text)
+  if (counted) return { ...split(Number(counted[1])), offset: 0 }
   if (!/^[2-6]\d{4}([.,]\d+)?$/.test(text)) return
-  return split(Math.round((Number(text.replace(',', '.')) + SPREADSHEET_EPOCH) * 86_400) * 1000)
+  return split(Math.round((Number(text.replace(',', '.')) + dayZero) * 86_400) * 1000)
 }
 
 /** The day in each order. They differ only for the likes of 02/04/2024. */

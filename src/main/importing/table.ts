@@ -18,7 +18,29 @@ const FORMULA_GUARD = /^'(?=[=+\-@])/
 const TEXT_FORMULA = /^="(.*)"$/
 const CORPORATE_ACTION = /^[\d.,:/ ]+(dividend|stock splits?)$/i
 const FIGURE = /^\W*[\d\s.,']+\W*$/
-const SUMMARY = /^(grand )?(totals?|sum|average|mean|count|m(in|ax)(imum)?)\W*$/i
+const SUMMARY = /^(grand )?(totals?|sum|average|mean|count|m(in|ax)(imum)?|summe|gesamt|[合总][计計])\W*$/i
+
+/** SUM and MAX are tickers too, and a statement that lacks a cell is to be refused, not skipped. */
+function isRemarkInPrior(cells: Cell[], columns: Columns): boolean {
+  const [source, target, belief] = [columns.source, columns.target, columns.belief].map((at) => textOf(cells[at ?? -1]))
+  const [first, ...others] = cells.map(textOf).filter(Boolean)
+  if (first.startsWith('#') && first === textOf(cells[0]) && !/^#(\d*$|N\/A|[A-Z]+[!?])/.test(first)) return true
+  if (/\p{L}/u.test(belief)) return false
+  const hasOnlyFigures = others.every((text) => !/\p{L}/u.test(text))
+  if (hasOnlyFigures && (SUMMARY.test(first) || !(source + target))) return true
+  return /\p{L}:? \S/u.test(first) && !looksLikeTicker(first) && (!others.length || /^source\b/i.test(first))
+}
+
+/** The widest row of words with as many cells as the next. Decimal commas divide rows of figures, but no header. */
+function headerWidth({ head }: Sheet): number {
+  const rows = head.map(({ cells }) => cells).filter((cells) => !isBlank(cells))
+  const widths = rows.map((cells, at) =>
+    cells.length === (rows.at(at + 1) ?? cells).length
+      ? cells.filter((cell) => /^\P{N}*\p{L}/u.test(textOf(cell))).length
+      : 0
+  )
+  return Math.max(0, ...widths)
+}
 
 /** One stock's part of a line. */
 export class Row {
@@ -136,7 +158,8 @@ export class Table {
 
   /** A footer: words with no figure, or a row of totals. Or a dividend listed among the prices. */
   private isRemark({ cells, broken }: Line): boolean {
-    if (this.sheet.unit === 'record' || this.layout.kind === 'prior' || broken) return false
+    if (this.sheet.unit === 'record' || broken) return false
+    if (this.layout.kind === 'prior') return isRemarkInPrior(cells, this.columns)
     const first = textOf(cells[0])
     if (this.layout.kind === 'prices' && CORPORATE_ACTION.test(textOf(cells[1]))) return true
     const dated = DATE_FIELDS.some((field) => looksLikeDate(textOf(cells[this.columns[field] ?? -1]), true))
@@ -188,6 +211,6 @@ export class TableReader {
       if (tables.length) return { tables }
       unread.push(...sheets)
     }
-    return { tables: [], sheet: maxBy(unread, ({ head }) => Math.max(0, ...head.map(({ cells }) => cells.length))) }
+    return { tables: [], sheet: maxBy(unread, headerWidth) }
   }
 }

@@ -8,7 +8,7 @@ type Json = Record<string, unknown>
 const MAX_DEPTH = 4
 
 const isRecordList = (value: unknown): value is Json[] => Array.isArray(value) && isPlainObject(value[0])
-const isDate = (key: string): boolean => /^\d{4}-\d\d-\d\d|^\d{12,13}$/.test(key)
+const isDate = (key: string): boolean => /^\d{4}-\d\d-\d\d|^\d{12,19}$/.test(key)
 
 /** A record's values, and those one level in, under names such as `entities.symbol`. */
 function flattened(record: Json): Map<string, Cell> {
@@ -77,9 +77,14 @@ function sheetsIn(value: unknown, name: string | undefined, depth: number): Shee
     .map((sheet) => (typeof ticker === 'string' ? { ticker, ...sheet } : sheet))
 }
 
+/** A count of nanoseconds has more digits than a number holds, so it stays as it was written. */
+const LONG_INTEGER = /[:,[]\s*\d{16}/
+const keepingDigits = (_: string, value: unknown, { source = '' }: { source?: string } = {}): unknown =>
+  /^\d{16,}$/.test(source) ? source : value
+
 export function parsed(text: string, place: string, expected: string): unknown {
   try {
-    return JSON.parse(text)
+    return JSON.parse(text, LONG_INTEGER.test(text) ? keepingDigits : undefined)
   } catch (error) {
     throw new UserError('malformed', `${place}: it is not ${expected} (${(error as Error).message}). Mend it.`)
   }

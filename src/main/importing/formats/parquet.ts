@@ -1,13 +1,15 @@
 import { mapValues, sumBy } from 'es-toolkit'
-import { parquetMetadata, parquetReadObjects, type FileMetaData } from 'hyparquet'
+import { parquetMetadata, parquetReadObjects, type FileMetaData, type SchemaElement } from 'hyparquet'
 import { compressors } from 'hyparquet-compressors'
 import { DateTime } from 'luxon'
 import { checkLimit, damaged } from '../limits'
 import { recordSheet } from './json'
 import type { Sheet } from './sheet'
 
+type Zones = Map<string, string | undefined>
+
 /** By column. The format keeps moments in UTC, and pandas notes the zone whose midnights they are. */
-function zonesOf({ key_value_metadata: notes }: FileMetaData): Map<string, string | undefined> {
+function zonesOf({ key_value_metadata: notes }: FileMetaData): Zones {
   const { columns = [] } = JSON.parse(notes?.find(({ key }) => key === 'pandas')?.value ?? '{}') as {
     columns?: { field_name: string; metadata: { timezone?: string } | null }[]
   }
@@ -16,17 +18,20 @@ function zonesOf({ key_value_metadata: notes }: FileMetaData): Map<string, strin
   )
 }
 
+/** Spark's INT96 and the format's older types are moments in UTC, unless pandas notes that they had no zone. */
+function isMoment({ name, type, logical_type: logical, converted_type: older }: SchemaElement, zones: Zones): boolean {
+  if (logical) return logical.type === 'TIMESTAMP' && logical.isAdjustedToUTC
+  const isWallClock = zones.has(name) && !zones.get(name)
+  return !isWallClock && (type === 'INT96' || older === 'TIMESTAMP_MILLIS' || older === 'TIMESTAMP_MICROS')
+}
+
 async function read(path: string, file: ArrayBuffer): Promise<Sheet> {
   const metadata = parquetMetadata(file)
   const unpacked = sumBy(metadata.row_groups, (group) => Number(group.total_byte_size))
   checkLimit('fileBytes', unpacked, path)
   checkLimit('cells', Number(metadata.num_rows) * (metadata.schema.length - 1), path)
-  const zoned = new Set(
-    metadata.schema.flatMap(({ name, logical_type: type }) =>
-      type?.type === 'TIMESTAMP' && type.isAdjustedToUTC ? name : []
-    )
-  )
   const zones = zonesOf(metadata)
+  const zoned = new Set(metadata.schema.filter((column) => isMoment(column, zones)).map(({ name }) => name))
   const singles = new Set(metadata.schema.flatMap(({ name, type }) => (type === 'FLOAT' ? name : [])))
   const rows: Record<string, unknown>[] = await parquetReadObjects({ file, metadata, compressors })
   const recordAt = (index: number) =>

@@ -16,6 +16,8 @@ export interface Sheet {
   /** Where the file names one stock apart from its rows. */
   ticker?: string
   delimiter?: string
+  /** The day from which a workbook counts, where that is not the usual one. */
+  dayZero?: number
   /** What the format calls a row, for messages. */
   unit: 'line' | 'row' | 'record'
   /** The first rows, among which the header is. */
@@ -35,20 +37,24 @@ export const isBlank = (cells: Cell[]): boolean => cells.every((cell) => !textOf
 function wallClock(date: Date): string {
   const text = new Date(Math.round(date.getTime() / 1000) * 1000).toISOString().slice(0, 19)
   // A workbook's cell with a time alone lies on the day from which it counts.
-  return text.startsWith('1899-12-') ? text.slice(11) : text.replace('T00:00:00', '')
+  return /^(1899-12-|1904-01-01)/.test(text) ? text.slice(11) : text.replace('T00:00:00', '')
 }
 
 export function toCell(value: unknown): Cell {
   if (typeof value === 'string') return value
   if (typeof value === 'number') return Number.isNaN(value) ? '' : value
-  if (typeof value === 'bigint') return Number(value)
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value)
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? '#VALUE!' : wallClock(value)
   if (Array.isArray(value)) return value.flatMap((item) => (typeof item === 'object' ? [] : String(item)))
   return ''
 }
 
 /** A sheet whose rows are made on demand. */
-export function sheetOf(count: number, lineAt: (index: number) => Line, facts: Pick<Sheet, 'name' | 'unit'>): Sheet {
+export function sheetOf(
+  count: number,
+  lineAt: (index: number) => Line,
+  facts: Pick<Sheet, 'name' | 'unit' | 'dayZero'>
+): Sheet {
   return {
     ...facts,
     head: Array.from({ length: Math.min(count, HEAD_ROWS) }, (_, index) => lineAt(index)),
