@@ -6,7 +6,18 @@ import { dateRange, isoDate, name } from './values'
 
 /** What a user can say that a column holds. */
 export const columnField = z.enum([
-  ...(['date', 'time', 'published', 'zone', 'ticker', 'company', 'sector', 'marketValue', 'exchange'] as const),
+  ...([
+    'date',
+    'time',
+    'published',
+    'updated',
+    'zone',
+    'ticker',
+    'company',
+    'sector',
+    'marketValue',
+    'exchange'
+  ] as const),
   ...(['open', 'high', 'low', 'close', 'adjClose', 'volume', 'headline'] as const),
   ...SCORE_NAMES,
   'ignore'

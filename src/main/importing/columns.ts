@@ -74,7 +74,7 @@ export const DATE_FIELDS = ['date', 'published', 'time'] as const
 export function kindOf(columns: Columns): TableKind | undefined {
   const has = (...fields: Field[]) => fields.some((field) => field in columns)
   const dated = has(...DATE_FIELDS)
-  if (dated && has('headline')) return 'news'
+  if ((dated || has('updated')) && has('headline')) return 'news'
   if (dated && has('close', 'adjClose')) return 'prices'
   if (has('source') && has('target') && has('belief')) return 'prior'
   if (has('ticker') && has('sector', 'company', 'marketValue', 'exchange')) return 'stocks'

@@ -5,6 +5,8 @@ import type { Publication } from './sessions'
 export interface Headline extends Publication {
   ticker: string
   headline: string
+  /** As the file wrote it, where that had HTML entities. */
+  written?: string
   features?: Float32Array
 }
 

@@ -10,6 +10,7 @@ const NAMES: Record<string, string> = {
   adjClose: 'adjusted close',
   marketValue: 'market value',
   published: 'date and time',
+  updated: 'time updated',
   zone: 'time zone',
   ignore: 'not used'
 }
