@@ -86,6 +86,18 @@ test('beliefs come from a learned edge, a rule, the matrix and a file, and an ol
   await button('Restore').click()
   await version(5)
   expect(saved()).toHaveLength(17)
+
+  writeFileSync(
+    sandbox.path('prior.csv'),
+    'source;target;lag;belief;confidence;from\nORVX;MARV;1;present;75%;02/04/2024\n'
+  )
+  await button('Import CSV').click()
+  await expect(page.getByRole('dialog')).toContainText('02/04/2024 could be 2 April or 4 February')
+  await select('Date order', 'Month first')
+  await page.getByRole('dialog').getByRole('button', { name: 'Import' }).click()
+  await version(6)
+  await expect(page.getByRole('dialog')).toBeHidden()
+  expect(saved()).toMatchObject([{ confidence: '0.75', from: '2024-02-04' }])
   await close()
 })
 

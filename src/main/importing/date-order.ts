@@ -62,7 +62,9 @@ export function dayReader(table: Table, datesIn: (row: Row) => string[]): (row: 
     const hint = fits[0] === fits[1] ? '' : ` Only ${fits[0] ? 'day' : 'month'} first keeps to weekdays.`
     const { dmy = 0, mdy = 0 } = readings(date)
     const ranges = `The file runs from ${span(dayFirst)} with the day first, or from ${span(monthFirst)} with the month first.`
-    const problem = `${date} could be ${spoken(dmy)} or ${spoken(mdy)}. ${ranges}${hint}`
+    // A prior's dates are no run of trading days.
+    const evidence = table.layout.kind === 'prior' ? '' : ` ${ranges}${hint}`
+    const problem = `${date} could be ${spoken(dmy)} or ${spoken(mdy)}.${evidence}`
     return row.error('ambiguous-dates', `${problem} Choose the order.`, 'dateOrder')
   }
 
@@ -77,7 +79,7 @@ export function dayReader(table: Table, datesIn: (row: Row) => string[]): (row: 
     if (days.dmy === days.mdy) return days.dmy
     if (halfConverted()) {
       const problem = `${date} is text among real dates, whose day and month the spreadsheet may have swapped`
-      throw row.error('bad-date', `${problem}. Import the file that the workbook was made from.`)
+      throw row.error('mixed-dates', `${problem}. Import the file that the workbook was made from.`)
     }
     // Those who write dots put the day first, unless that alone would make a weekend trade.
     const dotsFit = () => date.includes('.') && (keepToWeekdays()[0] || !keepToWeekdays()[1])

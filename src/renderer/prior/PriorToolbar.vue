@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { NButton, NCheckbox, NInput, NModal, NSelect } from 'naive-ui'
 import { ref } from 'vue'
-import { call } from '../shared/bridge'
 import { nameChoices } from '../shared/options'
 import { useActions, useExclusive } from '../shared/use-call'
 import { onUndoRedo } from './edit-keys'
 import { usePriorEditor } from './editor'
+import ImportButton from './ImportButton.vue'
 
 const { dataset } = defineProps<{ dataset: string }>()
 const [editor, { attempt, exportFile }] = [usePriorEditor(dataset), useActions()]
@@ -17,11 +17,6 @@ const creating = useExclusive(() =>
     ;[naming.value, newName.value] = [false, '']
   })
 )
-
-const importFile = () =>
-  attempt(async () => {
-    for (const file of await call('files.choose', 'file')) await editor.importFile(file)
-  })
 
 onUndoRedo((step) => void attempt(editor[step]))
 </script>
@@ -50,7 +45,7 @@ onUndoRedo((step) => void attempt(editor[step]))
       @click="attempt(editor.redo)"
       >Redo</NButton
     >
-    <NButton title="The file becomes this prior's next version" @click="importFile">Import CSV</NButton>
+    <ImportButton :dataset="dataset" />
     <NButton :disabled="!editor.version" @click="exportFile({ kind: 'prior', dataset, prior: editor.name })"
       >Export CSV</NButton
     >

@@ -1,6 +1,7 @@
 import { useLocalStorage } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { shallowRef } from 'vue'
+import type { PriorSpellings } from '@contract/calls/priors'
 import type { PriorVersion, Statement } from '@contract/priors'
 import { call } from '../shared/bridge'
 import type { Edit } from './drafts'
@@ -69,10 +70,10 @@ export function usePriorEditor(dataset: string) {
         await load((await call('priors.save', { dataset, prior, base: 0, change, statements: copied })).name)
       })
 
-    const importFile = (file: string) =>
+    const importFile = (file: string, answers: PriorSpellings) =>
       inTurn(async () => {
         const [before, earlier] = [statements.value, undoable.value]
-        const { change } = await call('priors.import', { dataset, prior: name.value, file })
+        const { change } = await call('priors.import', { dataset, prior: name.value, file, ...answers })
         await load(name.value)
         undoable.value = [...earlier, { change, statements: before }]
       })
