@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander'
-import { benchmark, undoRequest } from '@contract/datasets'
+import { benchmark, seriesKind, undoRequest } from '@contract/datasets'
 import { describeFinding, FINDINGS, repairRequest, repairs } from '@contract/health'
 import { downloadRequest, importOptions, importRequest, type Destination, type ImportRequest } from '@contract/imports'
 import type { Job } from '@contract/jobs'
@@ -42,8 +42,9 @@ async function printWhenImported(command: Command, start: (session: Session) => 
   session.summary({ ...dataset, notes }, [describeDataset(dataset)])
 }
 
-function describeDestination({ ticker, isNew, exchange, movedFrom, range, added, restated, headlines }: Destination) {
-  const place = `${isNew ? 'new' : 'existing'}, ${exchange}${movedFrom ? `, moved from ${movedFrom}` : ''}`
+function describeDestination(destination: Destination): string {
+  const { ticker, kind, isNew, exchange, movedFrom, range, added, restated, headlines } = destination
+  const place = `${isNew ? 'new' : 'existing'}${kind === 'stock' ? '' : ` ${kind}`}, ${exchange}${movedFrom ? `, moved from ${movedFrom}` : ''}`
   const counts = `${counted(added, 'day')} added, ${restated} restated, ${counted(headlines, 'headline')}`
   return `${ticker} (${place}): ${counts}${range ? `; ${period(range)}` : ''}`
 }
@@ -80,10 +81,10 @@ function addHistoryCommands(program: Command): void {
 }
 
 export function addDataCommands(program: Command): void {
-  const { duplicates, conflicts, clock, assign } = importOptions.shape
+  const { duplicates, conflicts, clock, assign, reusedTickers } = importOptions.shape
   withRepairOptions(withSpellingOptions(program.command('import')))
     .description('add files, folders or zips of prices and news to a data set')
-    .argument('<paths...>')
+    .argument('[paths...]')
     .requiredOption('--dataset <name>', 'the data set to create or add to')
     .addOption(choice('--benchmark <name>', "use the paper's dates and scoring for this data set", benchmark.options))
     .option('--timezone <zone>', 'the zone of news times that carry none, such as America/New_York')
@@ -107,9 +108,17 @@ export function addDataCommands(program: Command): void {
         conflicts.unwrap().options
       )
     )
+    .addOption(
+      choice('--reused-tickers <action>', 'for prices with a long gap and a jump', reusedTickers.unwrap().options)
+    )
+    .option(
+      '--kind <ticker=kind>',
+      `what a new or stored series is: ${seriesKind.options.join(', ')}; may be repeated`,
+      pairs
+    )
     .option('--dry-run', 'say where the rows would go, and store nothing')
-    .action((paths: string[], options: { dryRun?: boolean }, command: Command) => {
-      const request = importRequest.parse({ ...options, paths })
+    .action((paths: string[], options: { dryRun?: boolean; kind?: object }, command: Command) => {
+      const request = importRequest.parse({ ...options, paths, kinds: options.kind })
       if (options.dryRun) return printRehearsal(command, request)
       return printWhenImported(command, ({ workspace }) => startImport(workspace, request))
     })

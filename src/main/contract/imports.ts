@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { benchmark, SCORE_NAMES } from './datasets'
+import { benchmark, SCORE_NAMES, seriesKind } from './datasets'
 import { repairs } from './health'
 import { failure } from './errors'
 import { dateRange, isoDate, name } from './values'
@@ -16,9 +16,12 @@ export const columnField = z.enum([
     'company',
     'sector',
     'marketValue',
-    'exchange'
+    'exchange',
+    'kind',
+    'identifier'
   ] as const),
   ...(['open', 'high', 'low', 'close', 'adjClose', 'volume', 'headline'] as const),
+  ...(['dividend', 'splitRatio', 'splitDivisor', 'adjustmentFactor', 'totalReturn', 'delistingReturn'] as const),
   ...SCORE_NAMES,
   'ignore'
 ])
@@ -47,6 +50,10 @@ export const importOptions = spellings.extend(repairs.shape).extend({
   duplicates: z.enum(['first', 'last']).optional(),
   /** For prices that may be another stock's than the stored one of their ticker. */
   conflicts: z.enum(['replace', 'skip']).optional(),
+  /** For a ticker whose prices have a long gap and a jump, and no identifier. */
+  reusedTickers: z.enum(['separate', 'join']).optional(),
+  /** By ticker, for series in the files or in the data set. */
+  kinds: z.record(z.string(), seriesKind).optional(),
   /** By heading. */
   columns: columnChoices.optional(),
   /** Tickers, by the names that files use. */
@@ -55,7 +62,12 @@ export const importOptions = spellings.extend(repairs.shape).extend({
 export type ImportOptions = z.infer<typeof importOptions>
 
 export const previewRequest = importOptions.extend({ dataset: z.string(), paths: z.array(z.string()).min(1) })
-export const importRequest = previewRequest.extend({ dataset: name })
+export const importRequest = importOptions
+  .extend({ dataset: name, paths: z.array(z.string()) })
+  .refine(({ paths, kinds = {} }) => paths.length + Object.keys(kinds).length > 0, {
+    path: ['paths'],
+    error: 'Name some files, or the kind of a stored series.'
+  })
 export type ImportRequest = z.infer<typeof importRequest>
 
 export const downloadRequest = z.object({
@@ -80,6 +92,7 @@ export type PreviewTable = z.infer<typeof previewTable>
 /** What an import would do to one stock. */
 const destination = z.object({
   ticker: z.string(),
+  kind: seriesKind,
   isNew: z.boolean(),
   exchange: z.string(),
   movedFrom: z.string().nullable(),

@@ -19,6 +19,7 @@ export const LABELS = {
 
 type Entry = Bar & { origin: number; line: number; time: number }
 const WIDTH = 4 + PRICE_FIELDS.length
+const CLOSE = 1 + PRICE_FIELDS.indexOf('close')
 
 const shown = (price: number): string =>
   Number.isInteger(Math.round(price * 1e6) / 1e4) ? price.toFixed(2) : String(price)
@@ -40,6 +41,23 @@ export class BarPile {
       const rows = this.stocks.get(ticker) ?? []
       if (rows.push(day, ...values, origin, line, time) === WIDTH) this.stocks.set(ticker, rows)
     }
+  }
+
+  /** Whether two stocks have different closes on most of the days that they share. */
+  disagree(ticker: string, other: string): boolean {
+    const [some, others] = [ticker, other].map((each) => {
+      const rows = this.stocks.get(each) ?? []
+      return new Map(range(0, rows.length, WIDTH).map((at) => [rows[at], rows[at + CLOSE]]))
+    })
+    const shared = [...some.keys()].filter((day) => others.has(day))
+    return 2 * shared.filter((day) => !Object.is(some.get(day), others.get(day))).length > shared.length
+  }
+
+  /** Makes the rows of `others` the stock's. */
+  join(ticker: string, others: string[]): void {
+    const rows = ([] as number[]).concat(...[ticker, ...others].map((each) => this.stocks.get(each) ?? []))
+    for (const other of others) this.stocks.delete(other)
+    this.stocks.set(ticker, rows)
   }
 
   /** One bar for each stock and day. Empties the pile. */

@@ -1,5 +1,4 @@
 import { memoize } from 'es-toolkit'
-import type { ColumnChoices } from '@contract/imports'
 import names from '@resources/columns.json'
 
 export type Field = keyof typeof names
@@ -14,6 +13,9 @@ export const normalised = (heading: string): string =>
     .normalize('NFKD')
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '')
+
+/** A single letter keeps its case: Polygon has T for the ticker and t for the time. */
+export const headingKey = (heading: string): string => (heading.length === 1 ? heading : normalised(heading))
 
 /** What a heading ends with in brackets, such as a unit or a zone. */
 export const unitOf = (heading: string): string => BRACKETED.exec(heading.normalize('NFKC'))?.[1] ?? ''
@@ -37,13 +39,20 @@ function claimsOf(heading: string): [Field, number][] {
 export class Vocabulary {
   readonly claims: (heading: string) => [Field, number][]
 
-  constructor(chosen: ColumnChoices = {}) {
-    const stated = new Map(Object.entries(chosen).map(([heading, field]) => [normalised(heading), field]))
+  constructor(private readonly chosen: Record<string, Field | 'ignore'> = {}) {
+    const stated = new Map(Object.entries(chosen).map(([heading, field]) => [headingKey(heading), field]))
+    const statedFor = (heading: string) =>
+      stated.get(headingKey(heading)) ?? stated.get(heading.toLowerCase()) ?? stated.get(heading.toUpperCase())
     this.claims = memoize((heading: string): [Field, number][] => {
-      const field = stated.get(normalised(heading))
+      const field = statedFor(heading)
       return field === undefined ? claimsOf(heading) : field === 'ignore' ? [] : [[field, -1]]
     })
-    this.ignores = (heading) => stated.get(normalised(heading)) === 'ignore'
+    this.ignores = (heading) => statedFor(heading) === 'ignore'
+  }
+
+  /** With a vendor's own headings, where the user has said nothing else. */
+  with(columns: Record<string, Field>): Vocabulary {
+    return new Vocabulary({ ...columns, ...this.chosen })
   }
 
   readonly ignores: (heading: string) => boolean
@@ -77,5 +86,5 @@ export function kindOf(columns: Columns): TableKind | undefined {
   if ((dated || has('updated')) && has('headline')) return 'news'
   if (dated && has('close', 'adjClose')) return 'prices'
   if (has('source') && has('target') && has('belief')) return 'prior'
-  if (has('ticker') && has('sector', 'company', 'marketValue', 'exchange')) return 'stocks'
+  if (has('ticker') && has('sector', 'company', 'marketValue', 'exchange', 'kind')) return 'stocks'
 }

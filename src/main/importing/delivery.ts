@@ -106,12 +106,14 @@ export async function readDelivery(
     onProgress?.(done / total)
   }
 
-  const [prices, { facts, likelyExchanges, guessed }] = [collectors.prices.finish(), roster]
+  const { prices, actions, listings } = collectors.prices.finish()
+  const { facts, likelyExchanges, guessed } = roster
   const companies = new Map<string, string | null | undefined>(stocks.map(({ ticker, company }) => [ticker, company]))
   for (const ticker of [...prices.keys(), ...facts.keys()])
     companies.set(ticker, facts.get(ticker)?.company ?? companies.get(ticker))
   const news = collectors.news.finish(companies)
-  if (prices.size || news.length || facts.size) return { prices, news, facts, likelyExchanges, guessed, signatures }
+  if (prices.size || news.length || facts.size || !paths.length)
+    return { prices, actions, listings, news, facts, likelyExchanges, guessed, signatures }
   throw new UserError(
     'nothing-to-import',
     [`${paths.join(', ')} has no rows of prices or news. ${EXPECTED}`, ...notes.lines].join(' ')

@@ -1,13 +1,18 @@
 import { maxBy, pick, range } from 'es-toolkit'
 import { PRICE_FIELDS } from '../market/bars'
+import { hasCompanyEnding } from '../market/names'
 import { DATE_FIELDS, kindOf, type Columns, type Field, type TableKind, type Vocabulary } from './columns'
+import { isCandle, looksLikeCompany } from './company-headings'
 import { isBlank, textOf, type Line } from './formats/sheet'
 import { looksLikeDate } from './stamps'
-import { looksLikeTicker, tickerInTitle, withoutNoise } from './tickers'
+import { isDriver, looksLikeTicker, tickerInTitle, withoutNoise } from './tickers'
+import { habitsOf } from './vendors'
 
 /** The columns of one stock, or of all the stocks of a long table. */
 export interface Block {
   ticker?: string
+  /** Where its heading is a company's name. */
+  company?: string
   columns: Columns
 }
 
@@ -24,6 +29,8 @@ export interface Layout {
 
 /** How many rows above or below the fields' row may hold the tickers. */
 const REACH = 3
+/** How far down a vendor's own header may lie. */
+const VENDOR_ROWS = 10
 
 const isPrice = (field?: Field): boolean => PRICE_FIELDS.some((each) => each === field)
 const isDate = (field?: Field): boolean => DATE_FIELDS.some((each) => each === field)
@@ -145,27 +152,44 @@ function wideBlocks({ header, data }: Candidate, vocabulary: Vocabulary, field: 
   // LOW and OPEN are tickers too.
   const shouts = (heading: string) => heading === heading.toUpperCase()
   const fields = others.filter((at) => vocabulary.fieldOf(header[at]) && (!shouts(header[at]) || shouts(header[dated])))
-  const isStock = (at: number) => looksLikeTicker(header[at].toUpperCase())
+  const isCompany = (at: number) => looksLikeCompany(header[at], vocabulary)
+  const isStock = (at: number) => looksLikeTicker(header[at].toUpperCase()) || isCompany(at)
   if (
     !others.length ||
     header.some((heading) => vocabulary.fieldOf(heading) === 'ticker' && !shouts(heading)) ||
     fields.length > Math.max(others.length > 2 ? 1 : 0, others.length / 10) ||
-    !others.every(isStock)
+    !others.every(isStock) ||
+    isCandle(header, others, data)
   )
     return
   // A lone column in small letters is more likely some other measure.
-  if (others.length === 1 && !shouts(header[others[0]])) return
+  if (
+    others.length === 1 &&
+    !shouts(header[others[0]]) &&
+    !hasCompanyEnding(header[others[0]]) &&
+    !isDriver(header[others[0]])
+  )
+    return
   const columns = dates(vocabulary.match(header, [dated]))
-  return others.map((at) => ({ ticker: header[at], columns: { ...columns, [field]: at } }))
+  return others.map((at) => ({
+    ticker: header[at],
+    company: isCompany(at) ? header[at] : undefined,
+    columns: { ...columns, [field]: at }
+  }))
 }
 
 /**
  * Finds the header among a sheet's first rows. `title` is the name of the file or tab, which says what a table of one
  * column a stock holds.
  */
-export function findLayout(head: Line[], vocabulary: Vocabulary, title: string): Layout | undefined {
+export function findLayout(head: Line[], general: Vocabulary, title: string): Layout | undefined {
   const lines = head.filter(({ cells }) => !isBlank(cells))
   const rows = lines.map(({ cells }) => cells.map(textOf))
+  const ownColumns = rows
+    .slice(0, VENDOR_ROWS)
+    .map((row) => habitsOf(row).columns)
+    .find(Boolean)
+  const vocabulary = ownColumns ? general.with(ownColumns) : general
   const hasDate = (row: string[]) => row.some((cell) => looksLikeDate(cell))
   const isHeading = (row: string[]) =>
     isDate(vocabulary.fieldOf(row[0])) ||

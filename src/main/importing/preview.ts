@@ -5,6 +5,7 @@ import { toIsoDate } from '../market/days'
 import { stampReader } from './dates'
 import { openSource, type Background } from './delivery'
 import { isBlank, textOf, type Line, type Sheet } from './formats/sheet'
+import { hasSeveralIdentifiers } from './identifiers'
 import { ownName } from './roster'
 import { listSources, type Source } from './sources'
 import { Row, TableReader, type Table } from './table'
@@ -34,7 +35,7 @@ function understood(table: Table, renamed: Map<string, string>): PreviewTable {
   const fields = new Map(
     blocks.flatMap(({ columns }) => Object.entries(columns).map(([field, at]) => [at, field] as const))
   )
-  const inColumn = 'ticker' in table.columns || 'company' in table.columns
+  const inColumn = 'ticker' in table.columns || 'company' in table.columns || hasSeveralIdentifiers(table)
   const names = inColumn ? [] : blocks.slice(0, SHOWN.columns).map(({ ticker }) => tickerOf(ticker ?? ownName(table)))
   const lines = linesAfter(table.sheet, headerEnd)
   return {
@@ -48,10 +49,17 @@ function understood(table: Table, renamed: Map<string, string>): PreviewTable {
 }
 
 /** The first of the fullest rows is the likeliest header. */
-function notUnderstood({ path }: Source, sheet: Sheet): PreviewTable | undefined {
+function notUnderstood(
+  { path }: Source,
+  sheet: Sheet,
+  { columns: named = {} }: ImportOptions
+): PreviewTable | undefined {
   const header = maxBy(sheet.head, ({ cells }) => cells.filter(textOf).length)
   if (!header) return
-  const columns = cellsOf(header).map((heading) => ({ heading, field: null }))
+  const columns = cellsOf(header).map((heading) => ({
+    heading,
+    field: Object.hasOwn(named, heading) && named[heading] !== 'ignore' ? named[heading] : null
+  }))
   return {
     file: basename(path),
     kind: null,
@@ -92,7 +100,7 @@ export async function previewOf(
     const { tables, sheet } = await openSource(reader, source)
     const isTable = source.named || /\.(csv|tsv|xlsx|parquet|jsonl?)$/i.test(source.path)
     for (const table of sheet && isTable
-      ? [notUnderstood(source, sheet)]
+      ? [notUnderstood(source, sheet, options)]
       : tables.map((each) => understood(each, renamed))) {
       if (!table) continue
       const key = table.columns.map(({ heading }) => heading).join()

@@ -1,27 +1,48 @@
 import { basename } from 'node:path'
 import { DateTime } from 'luxon'
+import { UserError } from '@contract/errors'
 import type { ImportOptions } from '@contract/imports'
-import { PRICE_FIELDS, type Series } from '../market/bars'
+import type { Action } from '../market/actions'
+import { PRICE_FIELDS } from '../market/bars'
 import { CALENDARS } from '../market/calendars'
-import { DAY_MS, fromIsoDate, isWeekday, toIsoDate, type Day } from '../market/days'
+import { DAY_MS, fromIsoDate, isWeekday, spacingOf, toIsoDate, type Day } from '../market/days'
+import type { Delivery } from '../market/delivery'
 import { DEFAULT_EXCHANGE, exchangeOfTicker } from '../market/exchanges'
+import { usualName, type Listing } from '../market/listings'
+import { ACTION_FIELDS, actionReader, byDay, isEvent } from './actions'
+import { BadCells, type NumberReader } from './bad-cells'
 import { BarPile, LABELS } from './bar-pile'
 import { normalised, unitOf } from './columns'
 import { stampReader } from './dates'
+import { identifierReader, Lots } from './identifiers'
 import type { Notes } from './notes'
-import { numberReader } from './numbers'
 import type { Roster } from './roster'
 import type { Stamp } from './stamps'
 import type { Row, Table } from './table'
 import { VOLUME_UNITS } from './vendors'
 
+const REGULAR_SHARE = 0.7
 const [HIGH, LOW, CLOSE, ADJUSTED, VOLUME] = (['high', 'low', 'close', 'adjClose', 'volume'] as const).map((field) =>
   PRICE_FIELDS.indexOf(field)
 )
 
+/** A stock that seldom trades has long gaps too, but not of one length. */
+function requireDaily({ file }: Table, days: Set<Day>): void {
+  const sorted = [...days].sort((a, b) => a - b)
+  const spacing = spacingOf(sorted)
+  const gaps = sorted.slice(1).map((day, before) => day - sorted[before])
+  const regular = gaps.filter((gap) => (spacing === 'weekly' ? Math.abs(gap - 7) <= 1 : gap >= 27))
+  if (spacing === 'daily' || regular.length < REGULAR_SHARE * gaps.length) return
+  throw new UserError('not-daily', `${file} holds ${spacing} bars, and forecasts are for one day. Import daily prices.`)
+}
+
 /** Gathers the bars of any number of tables. */
 export class PriceCollector {
   private readonly pile: BarPile
+  private readonly lots = new Lots()
+  /** By ticker, or by the key of a lot, as the pile's rows are. */
+  private readonly actions = new Map<string, Action[]>()
+  private tables = 0
 
   constructor(
     private readonly options: ImportOptions,
@@ -32,51 +53,101 @@ export class PriceCollector {
   }
 
   read(table: Table, onShare: (share: number) => void): void {
-    const { roster, notes } = this
-    const [tickerOf, stampOf, valuesOf] = [roster.tickerReader(table), stampReader(table), this.valueReader(table)]
-    const [keepFacts, seen] = [roster.factReader(table), new Set<string>()]
-    const add = this.pile.adder(table)
+    const badCells = new BadCells(this.notes)
+    const days = new Set<Day>()
+    const readRow = this.rowReader(table, badCells)
+    const { shareSeries } = table.habits
+    let rows = 0
     table.read(
       (row) => {
-        const values = valuesOf(row)
-        if (values.every(Number.isNaN)) {
-          // A stock that was not yet listed leaves its cells beside the others empty.
-          const isUnlisted = table.layout.blocks.length > 1 && !PRICE_FIELDS.some((field) => row.text(field))
-          if (!isUnlisted) notes.add('Rows skipped for having no close', row.place)
-          return
+        if (shareSeries && !shareSeries.includes(row.text('series')))
+          return this.notes.add('Rows skipped as block deals, bonds and other series', row.place)
+        rows++
+        try {
+          const day = readRow(row)
+          if (day !== undefined) days.add(day)
+        } catch (error) {
+          badCells.skip(error, row, 'row', 'Rows')
         }
-        const [ticker, stamp] = [tickerOf(row), stampOf(row)]
-        const day = this.tradingDay(row, ticker, stamp)
-        if (!seen.has(ticker) && seen.add(ticker)) keepFacts(ticker, row)
-        const shares = this.sharesInUnit(row, ticker)
-        if (shares > 1) values[VOLUME] = Number((values[VOLUME] * shares).toPrecision(15))
-        this.check(row, ticker, day, values)
-        add(ticker, day, values, row.line, stamp.time ?? 0)
       },
-      notes,
+      this.notes,
       onShare
     )
+    badCells.requireFew(rows)
+    requireDaily(table, days)
   }
 
-  finish(): Map<string, Series> {
-    return this.pile.series()
+  finish(): Required<Pick<Delivery, 'prices' | 'actions' | 'listings'>> {
+    const { pile, actions } = this
+    const listings = new Map<string, Listing[]>()
+    for (const stock of this.lots.stocks((key, other) => pile.disagree(key, other))) {
+      const { name, keys } = stock
+      pile.join(name, keys)
+      this.roster.join(name, keys, usualName(stock.listings))
+      listings.set(name, stock.listings)
+      const own = [name, ...keys].flatMap((key) => actions.get(key) ?? [])
+      for (const key of keys) actions.delete(key)
+      if (own.length) actions.set(name, own)
+    }
+    const prices = pile.series()
+    for (const [name, own] of actions) {
+      actions.set(name, byDay(own))
+      // An update may hold nothing of a stock but its delisting.
+      if (!prices.has(name)) prices.set(name, new Float64Array())
+    }
+    return { prices, actions, listings }
+  }
+
+  /** Returns a function that keeps what a row holds, and gives its day if it has prices. */
+  private rowReader(table: Table, badCells: BadCells): (row: Row) => Day | undefined {
+    const { roster, notes } = this
+    const numberOf = badCells.numberReader(table, [
+      ...PRICE_FIELDS,
+      ...ACTION_FIELDS.filter((field) => field in table.columns)
+    ])
+    const valuesOf = this.valueReader(table, numberOf)
+    const actionOf = actionReader(table, this.tables++, numberOf, notes)
+    const identifierOf = identifierReader(table)
+    const tickerOf = roster.tickerReader(table)
+    const stampOf = stampReader(table)
+    const keepFacts = roster.factReader(table)
+    const add = this.pile.adder(table)
+    const seen = new Set<string>()
+
+    return (row) => {
+      const values = valuesOf(row)
+      const hasPrices = !values.every(Number.isNaN)
+      const action = actionOf?.(row, values[CLOSE])
+      if (!hasPrices && !(action && isEvent(action))) {
+        // A stock that was not yet listed leaves its cells beside the others empty.
+        const isUnlisted = table.layout.blocks.length > 1 && !PRICE_FIELDS.some((field) => row.text(field))
+        if (!isUnlisted) notes.add('Rows skipped for having no close', row.place)
+        return
+      }
+      const identifier = identifierOf(row)
+      const ticker = tickerOf(row, identifier)
+      const stamp = stampOf(row)
+      const day = this.tradingDay(row, ticker, stamp)
+      const key = identifier ? this.lots.add(ticker, identifier, day) : ticker
+      if (action && this.actions.get(key)?.push({ ...action, day }) === undefined)
+        this.actions.set(key, [{ ...action, day }])
+      if (!hasPrices) return
+      if (!seen.has(key) && seen.add(key)) keepFacts(key, row)
+      const shares = this.sharesInUnit(row, ticker)
+      if (shares > 1) values[VOLUME] = Number((values[VOLUME] * shares).toPrecision(15))
+      this.check(row, ticker, day, values)
+      add(key, day, values, row.line, stamp.time ?? 0)
+      return day
+    }
   }
 
   /** Returns a function that gives a row's values in the order of `PRICE_FIELDS`. */
-  private valueReader(table: Table): (row: Row) => number[] {
-    const { columns, layout, habits } = table
-    const numberOf = numberReader(table, [...PRICE_FIELDS, 'splitDivisor'])
-    const name = basename(table.file)
-    const divides =
-      'splitDivisor' in columns &&
-      !('adjClose' in columns) &&
-      table.find((row) => (numberOf(row, 'splitDivisor') || 1) !== 1 || undefined)
-    const lacking = PRICE_FIELDS.filter((field) => !(field in columns) && !(divides && field === 'adjClose'))
+  private valueReader({ columns, layout, habits, file }: Table, numberOf: NumberReader): (row: Row) => number[] {
+    const name = basename(file)
+    const lacking = PRICE_FIELDS.filter((field) => !(field in columns))
     if (layout.assumed)
       this.notes.add(`Files with one column a stock, read as the ${LABELS[layout.assumed as 'close']}`, name)
     if (lacking.length) this.notes.add(`Price files with no ${lacking.map((field) => LABELS[field]).join(', ')}`, name)
-    if (divides)
-      this.notes.add('Files whose adjusted close is the price over its split factor, which leaves out dividends', name)
 
     return (row) => {
       const values = PRICE_FIELDS.map((field) => numberOf(row, field))
@@ -86,7 +157,6 @@ export class PriceCollector {
         values.forEach((value, at) => at !== VOLUME && (values[at] = Math.abs(value) || NaN))
         if (values[VOLUME] < 0) values[VOLUME] = NaN
       }
-      if (divides) values[ADJUSTED] = values[CLOSE] / (numberOf(row, 'splitDivisor') || NaN)
       return values
     }
   }
@@ -119,14 +189,16 @@ export class PriceCollector {
 
   private check(row: Row, ticker: string, day: Day, values: number[]): void {
     values.forEach((value, at) => {
-      if (value < 0 || (value === 0 && (at === CLOSE || at === ADJUSTED))) {
-        const found = `${ticker} has ${LABELS[PRICE_FIELDS[at]]} ${value} on ${toIsoDate(day)}`
-        throw row.error('bad-price', `${found}. Correct it or leave the cell empty.`)
+      if (at === VOLUME && value < 0) {
+        values[at] = NaN
+        this.notes.add('Volumes below zero, read as missing', row.place)
       }
-      if (value !== 0 || at === VOLUME) return
+      if (value !== 0 || at === VOLUME || at === CLOSE || at === ADJUSTED) return
       values[at] = NaN
       this.notes.add('Opens, highs and lows of zero, read as missing', row.place)
     })
+    if (values[CLOSE] <= 0)
+      this.notes.add('Closes at or below zero, stored as they are', `${row.place}: ${ticker} on ${toIsoDate(day)}`)
     if (values[HIGH] < values[LOW]) {
       const found = `${ticker} on ${toIsoDate(day)} has high ${row.text('high')} and low ${row.text('low')}`
       this.notes.add('Rows with the high below the low', `${row.place}: ${found}`)

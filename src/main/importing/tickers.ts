@@ -2,8 +2,10 @@ import { basename, dirname, resolve } from 'node:path'
 import { unescape } from 'node:querystring'
 import vendors from '@resources/vendors.json'
 import { exchangeOfTicker } from '../market/exchanges'
+import { kindOfTicker } from '../market/kinds'
 
 const SPELLINGS = vendors.tickerSpellings.map(([from, to]) => [new RegExp(from), to] as const)
+const CASE_SPELLINGS = vendors.caseSpellings.map(([from, to]) => [new RegExp(from), to] as const)
 const NOISE = `(?:${vendors.fileNameWords.join('|')}|\\(\\d+\\)|(?:19|20)\\d\\d(?:-?\\d\\d){0,5}|to(?=[ _-]\\d))`
 const AROUND_NAME = new RegExp(
   `^(?:(?:${vendors.fileNameWords.join('|')})[ _-]+)+|(?:${vendors.fileNameParts.join('|')})|(?:[ _-]+${NOISE})+$|(?<=_[a-z]{2})_d$`,
@@ -14,12 +16,13 @@ const ONLY_NOISE = new RegExp(`^${NOISE}$`, 'iu')
 /** A ticker in one spelling, with the .US that says where it trades still on it. */
 export function spelled(text: string): string {
   // Full-width letters, a cashtag's $, a final full stop and unseen characters do not make another stock.
-  const upper = text
+  const bare = text
     .normalize('NFKC')
     .replace(/\p{C}/gu, '')
     .trim()
     .replace(/^\$|\.$/g, '')
-    .toUpperCase()
+  // A small letter among capitals does: ACMpB is a preferred share, and ACMPB another company.
+  const upper = CASE_SPELLINGS.reduce((ticker, rule) => ticker.replace(...rule), bare).toUpperCase()
   const rule = SPELLINGS.find(([from]) => from.test(upper))
   return rule ? upper.replace(...rule) : upper
 }
@@ -27,9 +30,13 @@ export function spelled(text: string): string {
 /** US stocks go by their bare tickers. */
 export const tickerOf = (text: string): string => spelled(text).replace(/\.US$/, '')
 
+export const isDriver = (text: string): boolean =>
+  /^\S+( \w+)?$/.test(text) && /\p{Lu}{2}|^\^/u.test(text) && kindOfTicker(text) !== 'stock'
+
 export const looksLikeTicker = (text: string): boolean =>
-  /^\^?[A-Z\d&]{1,10}([-._/=][A-Z\d]{1,4}){0,2}$/.test(text) ||
-  (spelled(text) !== text.toUpperCase() && /^\S+$/.test(spelled(text)))
+  /^\^?[A-Z\d&]{1,10}(_\d+)?([-._/=][A-Z\d]{1,4}){0,2}$/.test(text) ||
+  (spelled(text) !== text.toUpperCase() && /^\S+$/.test(spelled(text))) ||
+  isDriver(text)
 
 /** A title's cell that is a ticker with its exchange, or one that is labelled as a ticker. */
 export function tickerInTitle(rows: string[][]): string | undefined {

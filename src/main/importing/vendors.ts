@@ -1,5 +1,6 @@
+import { seriesKind, type SeriesKind } from '@contract/datasets'
 import vendors from '@resources/vendors.json'
-import { normalised } from './columns'
+import { headingKey, type Field } from './columns'
 
 /** What a vendor's files do not say for themselves. The vendor is known by its headings. */
 export interface Habits {
@@ -11,17 +12,35 @@ export interface Habits {
   exchange?: string
   /** A minus sign marks the mean of bid and ask on a day with no trade, and zero a missing price. */
   signMarksQuote?: boolean
+  /** Where all its stocks trade, whatever their tickers look like, unless the user says otherwise. */
+  onlyExchange?: string
+  /** A pattern in its codes, and what replaces it. */
+  spelling?: string[]
+  /** What headings mean here that mean something else, or nothing, elsewhere. */
+  columns?: Record<string, Field>
+  /** The values of its `series` column that mark the ordinary trading of shares. */
+  shareSeries?: string[]
+  /** The actions that its closes allow for already: splits, dividends. */
+  adjustedFor?: string[]
   likelyZone?: string
   /** Its times claim to be UTC, and were converted from this zone with the offset's sign reversed. */
   reversedOffsetOf?: string
   note?: string
 }
 
-const LAYOUTS = vendors.layouts.map(({ headings, ...habits }) => ({ headings: headings.map(normalised), habits }))
+const LAYOUTS = vendors.layouts.map(({ headings, ...habits }) => ({
+  keys: headings.map(headingKey),
+  habits: habits as Habits
+}))
 
 export function habitsOf(header: string[]): Habits {
-  const present = new Set(header.map(normalised))
-  return LAYOUTS.find(({ headings }) => headings.every((heading) => present.has(heading)))?.habits ?? {}
+  const present = new Set(header.map(headingKey))
+  return LAYOUTS.find(({ keys }) => keys.every((key) => present.has(key)))?.habits ?? {}
+}
+
+export function kindNamed(name: string): SeriesKind | undefined {
+  const lower = name.toLowerCase()
+  return seriesKind.options.find((kind) => kind === lower || vendors.kindNames[kind].includes(lower))
 }
 
 export const VOLUME_UNITS = new Map(Object.entries(vendors.volumeUnits))

@@ -1,5 +1,7 @@
 import type { Stock } from '@contract/datasets'
+import type { Action } from './actions'
 import type { Series } from './bars'
+import type { Listing } from './listings'
 import type { Publication } from './sessions'
 
 export interface Headline extends Publication {
@@ -17,6 +19,10 @@ export interface Delivery {
   prices: Map<string, Series>
   news: Headline[]
   facts: Map<string, StockFacts>
+  /** In date order, for stocks whose files have columns of corporate actions. */
+  actions?: Map<string, Action[]>
+  /** For stocks whose files have permanent identifiers. */
+  listings?: Map<string, Listing[]>
   /** Where a stock trades if nothing firmer says. */
   likelyExchanges?: Map<string, string>
   /** Stocks whose ticker rests on a file name that any company's file may have. */

@@ -15,7 +15,7 @@ const BY_SUFFIX = new Map(
 /** What American tickers put after a dot: a class of shares, preferred shares, units, warrants, rights, when issued. */
 const SHARE_CLASS = /^([A-E]|PR?[A-Z]?|UN?|W[SIT]?|RT?)$/
 
-const suffixOf = (ticker: string): string => /\.([A-Z]{1,4})$/.exec(ticker)?.[1] ?? ''
+const suffixOf = (ticker: string): string => /^\S*\.([A-Z]{1,4})$/.exec(ticker)?.[1] ?? ''
 
 /** The exchange that a suffix such as the .L of BP.L names. */
 export const exchangeOfTicker = (ticker: string): string | undefined => BY_SUFFIX.get(suffixOf(ticker))

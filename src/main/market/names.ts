@@ -20,6 +20,9 @@ function companyKey(name: string): string {
   return wordsOf(spaced.replaceAll('.', '')).join(' ').toLowerCase().replace(/^the /, '').replace(ENDINGS, '')
 }
 
+export const hasCompanyEnding = (name: string): boolean =>
+  ENDINGS.test(wordsOf(name.replaceAll('.', '')).join(' ').toLowerCase())
+
 /** Returns a function that gives the tickers of the companies that a text names. `names` pairs each with its ticker. */
 export function mentionFinder(names: [string, string][]): (text: string) => string[] {
   const tickers = Map.groupBy(names, ([name]) => companyKey(name))

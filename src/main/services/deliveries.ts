@@ -69,6 +69,8 @@ export function addDelivery(store: Store, delivery: Delivery, terms: Terms, note
     return `"${terms.dataset}" already has all of this.`
   const change = `Imported ${terms.source ?? 'simulated data'}`
   closeVersion(store, version, { benchmark, change, undoRecord: recordUndo() }, notes)
+  if (!delivery.prices.size && !delivery.news.length)
+    return `Changed the facts of ${counted(stocks.described.size, 'stock')} in "${terms.dataset}", now at version ${version.version}.`
   const news = counted(headlines, 'headline') + (scores ? `, with scores for ${grouped(scores)},` : '')
   return `Added ${counted(stocks.prices, 'price')} and ${news} to "${terms.dataset}", now at version ${version.version}.`
 }

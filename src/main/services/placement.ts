@@ -1,15 +1,18 @@
 import { basename } from 'node:path'
-import { uniq } from 'es-toolkit'
+import { memoize, uniq } from 'es-toolkit'
+import type { SeriesKind } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import type { Destination, ImportOptions } from '@contract/imports'
 import type { Notes } from '../importing/notes'
-import { isGenericName } from '../importing/tickers'
+import { isGenericName, tickerOf } from '../importing/tickers'
 import { columnOf, toBars } from '../market/bars'
-import { DAY_MS, rangeOf } from '../market/days'
+import { DAY_MS, rangeOf, type Day } from '../market/days'
 import type { Delivery } from '../market/delivery'
 import { DEFAULT_EXCHANGE, exchangeOfTicker, hasUnknownSuffix } from '../market/exchanges'
 import { likeness } from '../market/identity'
+import { kindOfTicker } from '../market/kinds'
 import { codeMatcher } from '../market/names'
+import { identifyNews, identifyPrices } from './identities'
 import type { StockUpdates } from './stock-updates'
 
 export interface PlacementTerms extends Omit<ImportOptions, 'map'> {
@@ -19,9 +22,16 @@ export interface PlacementTerms extends Omit<ImportOptions, 'map'> {
   map?: Map<string, string>
 }
 
+/** Many of its days begin a run of seven. A few special sessions at weekends make none. */
+function tradesEveryDay(days: Float64Array | Day[]): boolean {
+  const starts = Array.from(days).filter((day, at) => days[at + 6] === day + 6)
+  return starts.length > days.length / 3
+}
+
 /** Decides which stock, on which exchange, each part of a delivery belongs to, and asks where that is in doubt. */
 class Placement {
   private readonly wasPriced: Set<string>
+  private readonly kinds: Map<string, SeriesKind>
   private readonly asksForSuffix: boolean
 
   constructor(
@@ -31,7 +41,12 @@ class Placement {
     private readonly notes: Notes
   ) {
     this.wasPriced = new Set(stocks.pricedTickers())
-    this.asksForSuffix = delivery.prices.keys().some((ticker) => hasUnknownSuffix(ticker) && !this.firmExchange(ticker))
+    this.kinds = new Map(
+      Object.entries(terms.kinds ?? {}).map(([name, kind]) => [stocks.stored.has(name) ? name : tickerOf(name), kind])
+    )
+    this.asksForSuffix = delivery.prices
+      .keys()
+      .some((ticker) => this.needsExchange(ticker) && !this.firmExchange(ticker))
   }
 
   placePrices(): void {
@@ -39,10 +54,64 @@ class Placement {
     const priced = codeMatcher([...this.wasPriced])
     for (const [written, series] of delivery.prices) {
       const ticker = delivery.prices.has(priced(written)) ? written : priced(written)
-      if (this.wasPriced.has(ticker) && !this.belongsTo(ticker, written)) continue
+      if (this.wasPriced.has(ticker) ? !this.belongsTo(ticker, written) : !series.length) continue
       this.describe(ticker, written, this.exchangeOfPrices(ticker, written))
-      stocks.addPrices(ticker, series, this.terms)
+      stocks.addListings(ticker, delivery.listings?.get(written) ?? [])
+      stocks.addPrices(ticker, series, this.terms, delivery.actions?.get(written))
     }
+  }
+
+  /** A new series that trades every day, among stocks that do not, is taken for a coin. */
+  placeDrivers(): void {
+    const { stocks, notes } = this
+    const tradesDaily = memoize((ticker: string) => {
+      const incoming = stocks.arrivals.get(ticker)?.incoming
+      return tradesEveryDay(incoming ? columnOf(incoming, 'day') : stocks.storedBars(ticker).map(({ day }) => day))
+    })
+    const listed = stocks
+      .pricedTickers()
+      .flatMap((ticker) => stocks.stocks.get(ticker) ?? [])
+      .filter(({ kind }) => kind === 'stock')
+    const restsAtWeekends = memoize((exchange: string) =>
+      listed.some((stock) => stock.exchange === exchange && !tradesDaily(stock.ticker))
+    )
+    for (const { ticker, exchange } of listed) {
+      if (this.wasPriced.has(ticker) || this.statedKind(ticker) || !tradesDaily(ticker) || !restsAtWeekends(exchange))
+        continue
+      stocks.describe(ticker, { exchange, kind: 'currency' })
+      notes.add(
+        'Series that trade seven days a week, taken for currencies',
+        ticker,
+        'They may lead, and are never forecast or bought.'
+      )
+    }
+  }
+
+  /** The user's kinds are for stored series too. */
+  placeKinds(): void {
+    for (const [name, kind] of this.kinds) {
+      const stock = this.stocks.stocks.get(name)
+      if (stock && !stock.aliasOf) this.stocks.describe(name, { exchange: stock.exchange, kind })
+      else
+        throw new UserError(
+          'unknown-ticker',
+          `Neither the data set nor the files have ${name}, so it can be given no kind.`
+        )
+    }
+  }
+
+  private statedKind(ticker: string): SeriesKind | undefined {
+    return this.kinds.get(ticker) ?? this.delivery.facts.get(ticker)?.kind
+  }
+
+  /** What follows the dot of DX-Y.NYB or AMAZON.COM is no exchange. */
+  private needsExchange(ticker: string): boolean {
+    const kind = this.statedKind(ticker) ?? this.stocks.stored.get(ticker)?.kind ?? kindOfTicker(ticker)
+    return (
+      kind === 'stock' &&
+      hasUnknownSuffix(ticker) &&
+      tickerOf(this.delivery.facts.get(ticker)?.company ?? '') !== ticker
+    )
   }
 
   /** An exchange that the user chose is for the stocks whose prices came. Others only take it when no prices did. */
@@ -80,13 +149,13 @@ class Placement {
   /** Undefined where the stock keeps its exchange, or takes the default. */
   private exchangeOfPrices(ticker: string, written: string): string | undefined {
     // The answer about an unknown suffix says nothing of the bare tickers beside it.
-    const stated = this.asksForSuffix && !hasUnknownSuffix(ticker) ? undefined : this.terms.exchange
+    const stated = this.asksForSuffix && !this.needsExchange(ticker) ? undefined : this.terms.exchange
     const named = this.firmExchange(ticker, written) ?? stated
     const before = this.stocks.stocks.get(ticker)?.exchange ?? DEFAULT_EXCHANGE
     if (named || this.wasPriced.has(ticker) || before !== DEFAULT_EXCHANGE) return named
     const likely = this.likelyExchange(written)
     if (likely) return this.stocks.stocks.has(ticker) ? undefined : likely
-    if (hasUnknownSuffix(ticker)) {
+    if (this.needsExchange(ticker)) {
       const remedy = 'Name the exchange, or one with the same hours. For several, add a list of tickers and exchanges.'
       throw new UserError('unknown-suffix', `The suffix of ${ticker} names no known exchange. ${remedy}`, 'exchange')
     }
@@ -117,9 +186,13 @@ class Placement {
 
 /** Works out a delivery's changes to the stocks and their prices. Nothing is stored yet. */
 export function placeDelivery(delivery: Delivery, stocks: StockUpdates, terms: PlacementTerms, notes: Notes): void {
+  identifyPrices(delivery, stocks, terms, notes)
   const placement = new Placement(delivery, stocks, terms, notes)
   placement.placePrices()
+  placement.placeDrivers()
+  identifyNews(delivery, stocks)
   placement.placeNames()
+  placement.placeKinds()
 }
 
 /** Where a delivery that has been placed would go, in ticker order. */
@@ -127,13 +200,24 @@ export function destinationsOf({ news }: Delivery, stocks: StockUpdates): Destin
   const headlines = Map.groupBy(news, ({ ticker }) => stocks.stocks.get(ticker)?.aliasOf ?? ticker)
   const tickers = uniq([...stocks.arrivals.keys(), ...headlines.keys(), ...stocks.described]).sort()
   return tickers.flatMap((ticker) => {
-    const { exchange, aliasOf } = stocks.stocks.get(ticker) ?? {}
-    if (!exchange || aliasOf) return []
+    const stock = stocks.stocks.get(ticker)
+    if (!stock || stock.aliasOf) return []
+    const { exchange, kind } = stock
     const { incoming, added = 0, restated = 0 } = stocks.arrivals.get(ticker) ?? {}
     const before = stocks.stored.get(ticker)
     const own = headlines.get(ticker) ?? []
     const days = incoming ? columnOf(incoming, 'day') : Int32Array.from(own, (item) => item.publishedAt / DAY_MS).sort()
     const movedFrom = before && before.exchange !== exchange ? before.exchange : null
-    return { ticker, isNew: !before, exchange, movedFrom, range: rangeOf(days), added, restated, headlines: own.length }
+    return {
+      ticker,
+      kind,
+      isNew: !before,
+      exchange,
+      movedFrom,
+      range: rangeOf(days),
+      added,
+      restated,
+      headlines: own.length
+    }
   })
 }

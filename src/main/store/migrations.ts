@@ -236,6 +236,14 @@ export const MIGRATIONS: string[] = [
   -- Runs of earlier formats go on reading prices as they were trained to: see market/first-rules.ts.
   ALTER TABLE runs ADD COLUMN price_rules TEXT NOT NULL DEFAULT 'first';
 
+  -- What a version's files said of a stock besides its bars, as JSON: see store/price-sources.ts.
+  CREATE TABLE price_sources (
+    stock_id INTEGER NOT NULL REFERENCES stocks ON DELETE CASCADE,
+    version INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    PRIMARY KEY (stock_id, version)
+  ) STRICT;
+
   -- Decoys are no longer trained models.
   DELETE FROM members WHERE plan ->> 'role' = 'decoy';
   `

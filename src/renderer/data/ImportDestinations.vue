@@ -23,10 +23,11 @@ const summary = computed(() => {
 const COLUMNS: Column<Destination>[] = [
   { title: 'Goes to', value: ({ ticker }) => ticker },
   { title: 'Stock', value: ({ isNew }) => (isNew ? 'New' : 'Existing'), width: 80 },
+  { title: 'Kind', value: ({ kind }) => kind, width: 90 },
   {
     title: 'Exchange',
     value: ({ exchange, movedFrom }) => (movedFrom ? `${exchange}, was ${movedFrom}` : exchange),
-    width: 200
+    width: 150
   },
   { title: 'From', value: ({ range }) => range?.from, width: 100 },
   { title: 'To', value: ({ range }) => range?.to, width: 100 },

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { lowerCase } from 'es-toolkit'
 import { NInput, NSelect, NTag } from 'naive-ui'
 import { columnField, type ColumnChoices, type PreviewTable } from '@contract/imports'
 
@@ -8,12 +9,19 @@ const tickers = defineModel<Record<string, string>>('tickers', { required: true 
 
 const NAMES: Record<string, string> = {
   adjClose: 'adjusted close',
+  splitRatio: 'split: new shares for one',
+  splitDivisor: 'factor to divide by',
+  adjustmentFactor: 'factor to multiply by',
+  totalReturn: 'total return',
+  delistingReturn: 'delisting return',
   marketValue: 'market value',
   published: 'date and time',
   updated: 'time updated',
   zone: 'time zone',
   ignore: 'not used'
 }
+/** For a field that only a vendor's own heading has. */
+const fallbackOption = (value: string | number) => ({ value, label: lowerCase(String(value)) })
 const FIELDS = columnField.options.map((value) => ({ value, label: NAMES[value] ?? value }))
 const KINDS = {
   prices: 'Prices',
@@ -45,6 +53,7 @@ const inWords = (date: string | null) => (date ? IN_WORDS.format(new Date(date))
                 :aria-label="`Meaning of ${heading}`"
                 :value="field ?? columns[heading] ?? null"
                 :options="FIELDS"
+                :fallback-option="fallbackOption"
                 :consistent-menu-width="false"
                 placeholder="not used"
                 @update:value="columns = { ...columns, [heading]: $event }"

@@ -1,14 +1,17 @@
 <script setup lang="ts">
-import { NPagination } from 'naive-ui'
+import { NPagination, NSelect } from 'naive-ui'
 import { computed, ref, shallowRef, watch } from 'vue'
 import { priceChart } from '@charts/prices'
-import { SCORE_NAMES, type NewsItem, type StockCoverage } from '@contract/datasets'
+import { SCORE_NAMES, seriesKind, type NewsItem, type SeriesKind, type StockCoverage } from '@contract/datasets'
 import type { NewsQuery } from '@contract/scoring'
 import { fixed, period } from '@contract/wording'
+import { call } from '../shared/bridge'
 import ChartView from '../shared/ChartView.vue'
 import { figure, type Column } from '../shared/columns'
 import DataTable from '../shared/DataTable.vue'
-import { useCall } from '../shared/use-call'
+import { choicesOf } from '../shared/options'
+import { useActions, useCall, useExclusive } from '../shared/use-call'
+import { useWorkspace } from '../shared/workspace'
 
 const PAGE_SIZE = 200
 
@@ -28,6 +31,14 @@ const news = useCall(
     }
 )
 const chart = computed(() => prices.value && priceChart(prices.value))
+
+const workspace = useWorkspace()
+const { attempt } = useActions()
+const changingKind = useExclusive((kind: SeriesKind) =>
+  attempt(async () =>
+    workspace.succeeds(await call('datasets.import', { dataset, paths: [], kinds: { [stock.ticker]: kind } }))
+  )
+)
 
 const COLUMNS: Column<NewsItem>[] = [
   {
@@ -52,6 +63,19 @@ const COLUMNS: Column<NewsItem>[] = [
     <div class="row">
       <h2 class="grow">{{ stock.ticker }} {{ stock.company }}</h2>
       <span class="faint">{{ stock.exchange }} · {{ stock.range ? period(stock.range) : 'no prices' }}</span>
+    </div>
+    <div v-if="stock.prices" class="row">
+      <NSelect
+        size="small"
+        aria-label="Kind"
+        style="width: 120px; flex: none"
+        :value="stock.kind"
+        :options="choicesOf(seriesKind.options)"
+        :disabled="changingKind.busy"
+        @update:value="changingKind.run"
+      />
+      <span v-if="stock.kind !== 'stock'" class="faint">May lead; never forecast or bought</span>
+      <span v-if="stock.delistedOn" class="faint">Delisted on {{ stock.delistedOn }}</span>
     </div>
     <ChartView v-if="chart && stock.prices" :option="chart" :title="`${stock.ticker} prices`" style="flex: 1.6" />
     <template v-if="stock.news">

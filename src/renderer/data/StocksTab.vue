@@ -16,8 +16,8 @@ const [workspace, search] = [useWorkspace(), ref('')]
 const plain = (text: string) => deburr(text).toLowerCase()
 const rows = computed(() => {
   const words = plain(search.value.trim())
-  return stocks.filter(({ ticker, company, sector, exchange }) =>
-    plain([ticker, company, sector, exchange].join(' ')).includes(words)
+  return stocks.filter(({ ticker, company, sector, exchange, kind }) =>
+    plain([ticker, company, sector, exchange, kind].join(' ')).includes(words)
   )
 })
 const stock = computed(() => rows.value.find(({ ticker }) => ticker === picked.value) ?? rows.value.at(0))
@@ -31,7 +31,7 @@ function tick(changed: StockCoverage[], on: boolean): void {
 const COLUMNS: Column<StockCoverage>[] = [
   { title: 'Ticker', value: ({ ticker }) => ticker, width: 84 },
   { title: 'Company', value: ({ company }) => company },
-  { title: 'Sector', value: ({ sector }) => sector, width: 100 },
+  { title: 'Sector or kind', value: ({ sector, kind }) => (kind === 'stock' ? sector : kind), width: 116 },
   figure('Days', ({ prices }) => prices, grouped, { width: 66 }),
   figure('News', ({ news }) => news, grouped, { width: 70 })
 ]

@@ -2,7 +2,7 @@ import { benchmark } from '@contract/datasets'
 import type { ImportOptions } from '@contract/imports'
 import { choicesOf, type Choice } from '../shared/options'
 
-export type Asked = Exclude<keyof ImportOptions, 'columns' | 'map' | 'stale'>
+export type Asked = Exclude<keyof ImportOptions, 'columns' | 'map' | 'kinds' | 'stale'>
 
 const labelled = (labels: Record<string, string>) => Object.entries(labels).map(([value, label]) => ({ value, label }))
 
@@ -37,6 +37,10 @@ export const questionsFor = (
   },
   duplicates: { label: 'Two rows for one day', choices: labelled({ first: 'Keep the first', last: 'Keep the last' }) },
   conflicts: { label: 'Unlike stored prices', choices: labelled({ replace: 'Replace them', skip: 'Skip the stock' }) },
+  reusedTickers: {
+    label: 'Long gap and a jump',
+    choices: labelled({ separate: 'Two companies', join: 'One company' })
+  },
   highBelowLow: { label: 'High below low', choices: labelled({ swap: 'Swap them', skip: 'Skip the row' }) },
   splits: { label: 'Likely splits', choices: labelled({ adjust: 'Adjust earlier prices', keep: 'Keep as real moves' }) }
 })

@@ -110,8 +110,9 @@ export async function importFiles(request: ImportRequest, context: TaskContext):
   })
 
   context.report({ stage: 'Saving', fraction: 0.8 })
-  const [first, ...others] = request.paths
-  const source = basename(first) + (others.length ? ` and ${counted(others.length, 'other')}` : '')
+  const kinds = Object.entries(request.kinds ?? {}).map(([ticker, kind]) => `${ticker} as ${kind}`)
+  const [first, ...others] = request.paths.length ? request.paths.map((path) => basename(path)) : kinds
+  const source = first + (others.length ? ` and ${counted(others.length, 'other')}` : '')
   context.commit(() => {
     const summary = addDelivery(store, delivery, { ...terms, source, scorer: FILE_SCORES, simulated: false }, notes)
     const { id } = requireDataset(store, request.dataset)
