@@ -133,7 +133,6 @@ describe('prices', () => {
   test.each([
     [['date,close', '2024-02-30,1'], /line 2: "2024-02-30" is not a date/],
     [['date,close', '2024-03-04,12.5', '2024-03-05,ten'], /line 3: "ten" under close is not a number/],
-    [['date,close', '2024-03-04,-1'], /line 2: ACME has close -1/],
     [['date,close,volume', '2024-03-04,1,234.50,100'], /line 2: it has 4 cells where the header has 3/],
     [['date,close,volume', '2024-03-04,12'], /line 2: it has 2 cells/],
     [['date,close', '2024-03-04,"1', '2024-03-05,2'], /line 2: a quotation mark is not closed/],

@@ -1,11 +1,12 @@
 import { basename } from 'node:path'
+import { decodeHTMLStrict } from 'entities/decode'
 import { SCORE_NAMES, SCORE_SCALES } from '@contract/datasets'
 import { UserError } from '@contract/errors'
 import { DAY_MS } from '../market/days'
 import type { Headline } from '../market/delivery'
 import { mentionFinder } from '../market/names'
-import { stampReader, stampText } from './dates'
 import { momentReader } from './moments'
+import { latestStampReader, timesIn } from './news-times'
 import type { Notes } from './notes'
 import { numberReader } from './numbers'
 import { ownName, type Roster } from './roster'
@@ -69,14 +70,13 @@ export class NewsCollector {
 
   read(table: Table, onShare: (share: number) => void): void {
     const { notes } = this
-    const [stampOf, scoresOf, { momentOf, isCertain }] = [stampReader(table), scoreReader(table), momentReader(table)]
+    const { momentOf, isCertain } = momentReader(table)
+    const stampOf = latestStampReader(table, momentOf, notes)
+    const scoresOf = scoreReader(table)
     if (SCORE_NAMES.filter((name) => name in table.columns).length % SCORE_NAMES.length)
       notes.add('Files whose scores were left out for not having all five', basename(table.file))
     if ('close' in table.columns) notes.add('Files read as news, whose prices were left out', basename(table.file))
-    const { date, published } = table.columns
-    if (date !== undefined && published !== undefined)
-      notes.add(`Files with two columns of dates, timed by "${table.layout.header[published]}"`, basename(table.file))
-    const isCounted = (row: Row) => /^\d{9,13}$/.test(stampText(row))
+    const isCounted = (row: Row) => timesIn(row).some((text) => /^\d{9,19}$/.test(text))
     if ((table.answers.timezone ?? 'UTC') !== 'UTC' && table.find(isCounted))
       notes.add('Files that count time from 1970, which is read as UTC whatever the zone given', basename(table.file))
     const layout = this.layouts.get(table.signature) ?? { count: 0, midnights: new Map<Headline, number>() }
@@ -85,13 +85,22 @@ export class NewsCollector {
 
     table.read(
       (row) => {
-        const headline = headlineIn(row)
+        const written = headlineIn(row)
+        // Only entities that end in a semicolon, so that "R&D&reg" stays as it is.
+        const headline = decodeHTMLStrict(written).replaceAll('\u00a0', ' ').trim()
         if (!headline) return notes.add('Rows skipped for having no headline', row.place)
         const [stamp, tickers] = [stampOf(row), tickersOf(row)]
         if (!tickers.length) return notes.add('Headlines skipped for naming no stock', row.place)
         const publishedAt = stamp.time ? momentOf(row, stamp) : stamp.day * DAY_MS
         for (const ticker of tickers) {
-          const item = { ticker, publishedAt, timeKnown: Boolean(stamp.time), headline, features: scoresOf(row) }
+          const item: Headline = {
+            ticker,
+            publishedAt,
+            timeKnown: Boolean(stamp.time),
+            headline,
+            features: scoresOf(row)
+          }
+          if (written !== headline) item.written = written
           if (stamp.time === 0 && isCertain(stamp)) layout.midnights.set(item, momentOf(row, stamp))
           layout.count++
           items.push(item)
