@@ -55,6 +55,59 @@ describe('a likely split', () => {
   })
 })
 
+test('a split that was adjusted also applies to older history, unless that comes adjusted', async () => {
+  for (const older of [
+    ['96,10', '98,10'],
+    ['48,20', '49,20']
+  ]) {
+    const dataset = newDataset()
+    await dataset.write('A.csv', file('close,volume', ['100,10', '110,10', '56,20'], 2), { splits: 'adjust' })
+    await dataset.write('A.csv', file('close,volume', older))
+    expect([column(dataset), column(dataset, 'volume'), dataset.health()]).toEqual([
+      [48, 49, 50, 55, 56],
+      Array(5).fill(20),
+      []
+    ])
+  }
+})
+
+describe('a bad price', () => {
+  const HEADER = 'open,high,low,close,adj_close'
+  const GOOD = ['10,11,9,10,10', '10,11,9,10.2,10.2', '10,11,9,10.1,10.1', '10,11,9,10.3,10.3']
+  const stored = (dataset) =>
+    dataset.prices().map((row) =>
+      HEADER.split(',')
+        .map((name) => row[name])
+        .join()
+    )
+
+  test.each([
+    ['0.1,11,9,10.1,10.1', /opens at 0.1, outside the day's range of 9 to 11/, ',11,9,10.1,10.1'],
+    ['10,11,9,101,101', /closes at 101, outside/, null],
+    ['10,1010,9,1010,1010', /goes from 10.20 to 1,?010.00 for one day, and back to 10.30/, null],
+    ['10,1100,9,10.1,10.1', /has 1100 for its high/, '10,,9,10.1,10.1'],
+    ['10,11,9,10.1,12', /adjusted close that moves 18% while its close moves −1%/, '10,11,9,10.1,'],
+    ['10,11,9,-3,-3', /closes at -3/, null]
+  ])('%s is named, and skipping removes only what is wrong, for good', async (row, text, left) => {
+    const dataset = newDataset()
+    const rows = file(HEADER, GOOD.with(2, row))
+    await dataset.write('B.csv', file(HEADER, GOOD))
+    await dataset.write('A.csv', rows)
+    expect(dataset.health()).toEqual([
+      { kind: 'badPrices', ticker: 'A', date: DATES[2], text: expect.stringMatching(text) }
+    ])
+    await dataset.repair({ badPrices: 'skip' })
+    expect(stored(dataset)).toEqual([...GOOD.with(2, left).filter(Boolean), ...GOOD])
+    expect(await dataset.write('A.csv', rows)).toMatch(/already has all/)
+  })
+
+  test('that is kept as real is a move there and back', async () => {
+    const dataset = newDataset()
+    await dataset.write('A.csv', file('close', [10, 10.1, 20.2, 10.1]), { badPrices: 'keep' })
+    expect([returnsOf(dataset), dataset.health()]).toEqual([[NaN, 0.01, 1, -0.5], []])
+  })
+})
+
 test('gaps, stale prices and crossed ranges are listed, and repaired one at a time', async () => {
   const dataset = newDataset()
   await dataset.write(

@@ -36,7 +36,7 @@ test.each([
   [['riyadh'], '2024-03-07', '2024-03-10'],
   [['new-york'], '2060-06-04', '2060-06-07']
 ])('the session of %s after %s is %s', (exchanges, last, next) => {
-  const stocks = exchanges.map((exchange) => ({ exchange }))
+  const stocks = exchanges.map((exchange) => ({ kind: 'stock', exchange }))
   expect(toIsoDate(nextSession({ stocks, days: [fromIsoDate(last)] }))).toBe(next)
 })
 

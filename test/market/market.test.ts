@@ -26,21 +26,31 @@ describe('returns', () => {
   test('a repeated price with no volume is a halt, and the next move counts from it', () => {
     const market = marketOf({
       A: [
+        [80, 5],
         [100, 5],
         [100, 0],
         [100, 5],
         [110, 5]
       ].map(([close, volume]) => ({ close, volume }))
     })
-    expect(percents(market.returns[0])).toEqual([NaN, NaN, 0, 10])
+    expect(percents(market.returns[0])).toEqual([NaN, 25, NaN, 0, 10])
   })
 
-  test('one series that trades on a holiday does not cost the others their next day', () => {
-    const resting = [100, null, 110]
-    const market = marketOf({ A: resting, B: resting, C: resting, COIN: [100, 125, 100] })
-    expect([market.returns[0], market.returns[3]].map(percents)).toEqual([
+  test('one series that trades on a holiday does not cost the others their next day, as a missing session does', () => {
+    // The eleventh weekday of 2012 was Martin Luther King Day. On the second, New York was open.
+    function returnsAround(day) {
+      const before = Array(day - 1).fill(null)
+      const resting = [...before, 100, null, 110]
+      const market = marketOf({ A: resting, B: resting, C: resting, COIN: [...before, 100, 110, 99] })
+      return [market.returns[0], market.returns[3]].map(percents)
+    }
+    expect(returnsAround(10)).toEqual([
       [NaN, NaN, 10],
-      [NaN, 25, -20]
+      [NaN, 10, -10]
+    ])
+    expect(returnsAround(1)).toEqual([
+      [NaN, NaN, NaN],
+      [NaN, 10, -10]
     ])
   })
 
@@ -99,7 +109,9 @@ test.each([
   ['2021-12-31', '2022-01-03'],
   ['2026-07-02', '2026-07-06']
 ])("New York's next session after %s is %s", (last, next) => {
-  expect(toIsoDate(nextSession({ stocks: [{ exchange: 'new-york' }], days: [fromIsoDate(last)] }))).toBe(next)
+  expect(toIsoDate(nextSession({ stocks: [{ kind: 'stock', exchange: 'new-york' }], days: [fromIsoDate(last)] }))).toBe(
+    next
+  )
 })
 
 describe('splitting days', () => {

@@ -5,7 +5,10 @@ import { monthlyReturns, performanceOf } from '../../src/main/portfolio/performa
 import { breakEvenRate, randomValues, simulate } from '../../src/main/portfolio/simulation'
 import { rankingOf, STRATEGIES } from '../../src/main/portfolio/strategies'
 import { firstPriceAfterCutoff, sessionsOf } from '../../src/main/portfolio/tape'
-import { marketOf } from '../support/markets'
+import { marketOf as screenedMarketOf } from '../support/markets'
+
+/** Round figures leap and stand still as no real prices do, so all of them are vouched for. */
+const marketOf = (prices) => screenedMarketOf(prices, {}, {}, () => true)
 
 /** `forecasts` is [day][stock] from the second day on. */
 const planOf = (market, forecasts, { strategy = 'top', top = 1, tradeAt = 'previous-close', costRate = 0 } = {}) => ({

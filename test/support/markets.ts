@@ -14,7 +14,7 @@ const EMPTY = { open: NaN, high: NaN, low: NaN, close: NaN, adjClose: NaN, volum
 export const barOn = (date, fields) => ({ ...EMPTY, day: fromIsoDate(date), ...fields })
 
 /** From each ticker's closes, or whole bars, on consecutive weekdays. Null is a day without a price. */
-export function marketOf(prices, exchanges = {}) {
+export function marketOf(prices, exchanges = {}, facts = {}, isKept = () => false) {
   const stocks = Object.keys(prices).map((ticker) => ({
     ticker,
     kind: kindOfTicker(ticker),
@@ -22,7 +22,8 @@ export function marketOf(prices, exchanges = {}) {
     company: null,
     sector: null,
     marketValue: null,
-    exchange: exchanges[ticker] ?? 'new-york'
+    exchange: exchanges[ticker] ?? 'new-york',
+    ...facts[ticker]
   }))
   const series = Object.values(prices).map((bars) => {
     const dates = weekdays(bars.length)
@@ -32,7 +33,11 @@ export function marketOf(prices, exchanges = {}) {
       )
     )
   })
-  return buildMarket(stocks, series)
+  return buildMarket(
+    stocks,
+    series,
+    stocks.map(() => isKept)
+  )
 }
 
 /** Four stocks that wander together for 100 days, with a gap in one, and news on half of the days. */

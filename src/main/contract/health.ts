@@ -3,13 +3,14 @@ import { isoDate, name } from './values'
 
 export const repairs = z.object({
   splits: z.enum(['adjust', 'keep']).optional(),
+  badPrices: z.enum(['skip', 'keep']).optional(),
   highBelowLow: z.enum(['swap', 'skip']).optional(),
   stale: z.enum(['skip', 'keep']).optional()
 })
 export type Repairs = z.infer<typeof repairs>
 
 export const finding = z.object({
-  kind: z.enum(['splits', 'highBelowLow', 'stale', 'missingSession', 'gap', 'orphanNews']),
+  kind: z.enum(['splits', 'badPrices', 'highBelowLow', 'stale', 'missingSession', 'gap', 'orphanNews']),
   /** For a missing session, the exchange. */
   ticker: z.string(),
   date: isoDate.nullable(),
@@ -33,7 +34,12 @@ export const FINDINGS: Record<Finding['kind'], { title: string; meanwhile: strin
   splits: {
     title: 'Likely unadjusted splits',
     meanwhile:
-      'Training and simulations leave out these moves until you adjust the earlier prices or keep the moves as real.'
+      'Training leaves out these moves until you adjust the earlier prices or keep the moves as real. So does a simulation, but it takes the worse reading of one that may be real.'
+  },
+  badPrices: {
+    title: 'Bad prices',
+    meanwhile:
+      'Nothing trains or trades on these values. Skipping removes them, and leaves the rest of the history as it is.'
   },
   highBelowLow: {
     title: 'Highs below lows',
@@ -41,12 +47,11 @@ export const FINDINGS: Record<Finding['kind'], { title: string; meanwhile: strin
   },
   stale: {
     title: 'Stale prices',
-    meanwhile: 'Those with a volume of zero count as halts, and the rest as days with no move until you skip the rows.'
+    meanwhile: 'They count as halts from the fifth day, or at once if the volume is zero or the price has never moved.'
   },
   missingSession: {
     title: 'Missing sessions',
-    meanwhile:
-      "The move across them counts as one day's. Import the missing days, or name the right exchange if it was closed."
+    meanwhile: 'The move across them is left out. Import the missing days, or name the right exchange if it was closed.'
   },
   gap: {
     title: 'Gaps',

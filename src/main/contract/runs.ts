@@ -51,6 +51,9 @@ export type Period = z.infer<typeof period>
 export const split = z.record(period, dateRange)
 export type Split = z.infer<typeof split>
 
+/** How a run reads prices. Those of formats 1 to 4 keep the `first` rules, so that they give what they gave. */
+export type PriceRules = 'first' | 'current'
+
 export const run = z.object({
   id,
   name,

@@ -1,7 +1,9 @@
 import { MAX_FALSE_RATE } from '@contract/graphs'
+import { returnColumn } from '../market/features'
 import { Random } from '../market/random'
 import type { GraphPrior } from '../model/graph-prior'
 import { windowsOf } from '../training/batches'
+import type { Channel, Examples } from '../training/examples'
 import type { Problem } from '../training/problem'
 import type { Engine } from '../training/program'
 import { calibrateOn } from './calibration'
@@ -35,11 +37,11 @@ export type Discovery = {
   windowFalseRate: Float32Array
 }
 
-/** The days before the test period, which discovery never sees. */
-function movesOf({ examples, spans }: Problem): Moves {
-  const days = spans.valid.end
-  const cut = (matrix: Float32Array) => windowsOf(matrix, { ...examples, width: 1 }, [0], days)
-  return { stocks: examples.stocks, days, values: cut(examples.moves.values), present: cut(examples.moves.present) }
+/** One column of a channel on the days before the test period, which discovery never sees. */
+function movesOf({ examples: { stocks, days }, spans }: Problem, channel: Channel, column = 0): Moves {
+  const cut = (matrix: Float32Array) => windowsOf(matrix, { stocks, days, width: 1 }, [0], spans.valid.end)
+  const values = channel.present.map((_, cell) => channel.values[cell * channel.width + column])
+  return { stocks, days: spans.valid.end, values: cut(values), present: cut(channel.present) }
 }
 
 /** Each day's sign is drawn by lot. Crises and all that stocks share on a day stay, and no lead can. */
@@ -48,11 +50,18 @@ function decoyOf(moves: Moves, random: Random): Moves {
   return { ...moves, values: moves.values.map((move, cell) => move * signs[cell % moves.days]) }
 }
 
+/** Nothing leads a driver here, since it is never forecast. */
+function withoutDriverTargets(prior: GraphPrior, { stocks, lastDays }: Examples): GraphPrior {
+  const ofStocks = (flags: Float32Array) => flags.map((flag, edge) => (lastDays[edge % stocks] < 0 ? 0 : flag))
+  return { ...prior, free: ofStocks(prior.free), required: ofStocks(prior.required) }
+}
+
 async function weighTrainingDays(engine: Engine, problem: Problem, moves: Moves, prior: GraphPrior) {
-  const { lags, decoys } = problem.model.settings
+  const { lags, decoys, priceFeatures } = problem.model.settings
   const { train } = problem.spans
   await using regressor = await createRegressor(engine, moves, prior, lags, train.end - train.start)
-  const signals = signalsOf(moves, train)
+  // Sources pass on what a forecast may read of them. Unlike the targets, they include the drivers.
+  const signals = signalsOf(movesOf(problem, problem.examples.prices, returnColumn(priceFeatures)), train)
   const read = (targets: Moves) => readMarket(regressor, targets, signals, problem.whitening, train)
 
   const byChance: Float32Array[] = []
@@ -77,9 +86,9 @@ async function weighWindows(engine: Engine, problem: Problem, moves: Moves, prio
 /** Weighs every edge on the training days, and on each rolling window. docs/graph.md explains the steps. */
 export async function discover(engine: Engine, problem: Problem): Promise<Discovery> {
   const { lags, sparsity } = problem.model.settings
-  const moves = movesOf(problem)
+  const moves = movesOf(problem, problem.examples.moves)
   const trainingPrior = problem.priorOn(problem.spans.train.end - 1)
-  const prior = problem.priorOn(problem.examples.days)
+  const prior = withoutDriverTargets(problem.priorOn(problem.examples.days), problem.examples)
 
   const { reading, calibrate, evidence } = await weighTrainingDays(engine, problem, moves, trainingPrior)
   const falseRate = falseDiscoveryRates(evidence, lags, prior)

@@ -10,7 +10,8 @@ import { accuracyOf, countOf, outcomesOf, tallyOf, type Outcome, type Tally } fr
 const GROUPS = 10
 
 /** There can be hundreds of slices, so the interval is not resampled: it comes from how much whole days differ. */
-function sliceOf(name: string, days: Tally[]): Slice[] {
+function sliceOf(name: string, tallies: Tally[]): Slice[] {
+  const days = tallies.filter(countOf)
   if (!days.length) return []
   const figures = figuresOf(totalOf(days))
   const { accuracy, count } = figures
@@ -64,7 +65,7 @@ export function breakDown(
     stocks: market.stocks.flatMap(({ ticker }, stock) =>
       sliceOf(ticker, byStock.get(stock)?.map((outcome) => tallyOf([outcome])) ?? [])
     ),
-    months: [...byMonth].flatMap(([month, own]) => sliceOf(month, own.filter((day) => day.length).map(tallyOf))),
-    calibration: calibrationOf(days)
+    months: [...byMonth].flatMap(([month, own]) => sliceOf(month, own.map(tallyOf))),
+    calibration: calibrationOf(days.map((day) => day.filter(({ move }) => move !== 0)))
   }
 }

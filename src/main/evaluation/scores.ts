@@ -52,9 +52,9 @@ export function scoreForecasts(
   range: DateRange,
   counts?: (move: number) => boolean
 ): Scores {
-  const days = outcomesOf(market, rise, spanOf(market.days, range), counts).filter((day) => day.length)
+  const days = outcomesOf(market, rise, spanOf(market.days, range), counts).map(tallyOf).filter(countOf)
   if (!days.length) throw new UserError('empty-split', `There is no move to score from ${range.from} to ${range.to}.`)
-  return { range, ...scoresOf(days.map(tallyOf)) }
+  return { range, ...scoresOf(days) }
 }
 
 /** Resampling fewer days than this gives intervals that are too narrow. */

@@ -65,12 +65,14 @@ function rankCorrelation(outcomes: Outcome[]): number {
   return dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y))
 }
 
+/** An unchanged close is neither a rise nor a fall, so it counts in the rank correlation only. */
 export function tallyOf(outcomes: Outcome[]): Tally {
   const tally = new Array<number>(RANKED + 1).fill(0)
   for (const { probability, move, last } of outcomes) {
+    if (move === 0) continue
     tally[(move > 0 ? FN : TN) + Number(probability > 0.5)]++
     tally[LOSS] -= Math.log(Math.max(1e-7, move > 0 ? probability : 1 - probability))
-    if (Number.isNaN(last)) continue
+    if (!last) continue
     tally[FOLLOWS]++
     tally[REPEATS] += Number(last > 0 === move > 0)
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Split, Walk } from '@contract/runs'
+import type { PriceRules, Split, Walk } from '@contract/runs'
 import type { Settings } from '@contract/settings'
 
 /** One model, trained once: all that decides its result, and where the data lie in this workspace. */
@@ -15,8 +15,15 @@ export interface Cell {
   split: Split
   walk: Walk | null
   band: boolean
-  /** Without `stocks`, it reads all of them. */
-  source: { id: number; version: number; scorerId: number | null; revision: number; stocks?: string[] }
+  /** Without `stocks`, it reads all of them. A plan of format 4 has no `priceRules`. */
+  source: {
+    id: number
+    version: number
+    scorerId: number | null
+    revision: number
+    stocks?: string[]
+    priceRules?: PriceRules
+  }
 }
 
 const portfolio = z.object({ apv: z.number(), sharpe: z.number() })

@@ -51,7 +51,7 @@ export async function runCell(
 
   const outcomesIn = (span: typeof test) => outcomesOf(market, rise, span, cell.band ? outsideBand : undefined)
   const tested = outcomesIn(test).flatMap((day, offset) =>
-    day.length ? { day: market.days[test.start + offset], tally: tallyOf(day) } : []
+    day.some(({ move }) => move) ? { day: market.days[test.start + offset], tally: tallyOf(day) } : []
   )
   const rankings = range(test.start, test.end).map((day) => rankingOf(rise.subarray(day * stocks, (day + 1) * stocks)))
   function portfolio(tradeAt: TradeTime, costRate: number) {
@@ -61,7 +61,7 @@ export async function runCell(
       strategy: STRATEGIES.top.of(USUAL),
       costRate
     })
-    const { apv, sharpe } = performanceOf(values)
+    const { apv, sharpe } = performanceOf(values, market.sessionsPerYear)
     return { apv, sharpe: sharpe ?? 0 }
   }
   return {

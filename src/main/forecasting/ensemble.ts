@@ -121,7 +121,8 @@ export class Ensemble implements AsyncDisposable {
     )
   }
 
-  private isLive({ prices, days }: Examples, stock: number, day: number): boolean {
+  private isLive({ prices, days, lastDays }: Examples, stock: number, day: number): boolean {
+    if (day > lastDays[stock]) return false
     const last = Math.min(day, days) - 1
     for (let earlier = last; earlier >= Math.max(0, last + 1 - this.model.settings.lags); earlier--)
       if (prices.present[stock * days + earlier]) return true

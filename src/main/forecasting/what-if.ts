@@ -14,7 +14,7 @@ function marketBefore(market: Market, day: number): Market {
     ...market,
     ...Object.fromEntries(matrices.map((field) => [field, market[field].map((row) => row.subarray(0, day))])),
     days: market.days.slice(0, day),
-    doubted: market.doubted.map((own) => own.filter((each) => each < day))
+    unproven: market.unproven.map((own) => own.filter((each) => each < day))
   }
 }
 
@@ -34,6 +34,10 @@ function withMove(market: Market, stock: number, move: number): Market {
     ...market,
     close: changed('close', () => close),
     price: changed('price', (price) => price * factor),
+    unproven: market.unproven.with(
+      stock,
+      market.unproven[stock].filter((day) => day !== last)
+    ),
     returns: changed('returns', () => move),
     high: changed('high', (high) => Math.max(high, close)),
     low: changed('low', (low) => Math.min(low, close))

@@ -35,7 +35,9 @@ function groupReturn(groupOf: (stock: Stock) => unknown): Feature {
   return (market, stock) => {
     const [means, group] = [known.get(market) ?? new Map<unknown, Float64Array>(), groupOf(market.stocks[stock])]
     if (!means.has(group)) {
-      const rows = market.returns.filter((_, other) => groupOf(market.stocks[other]) === group)
+      const rows = market.returns.filter(
+        (_, other) => market.stocks[other].kind === 'stock' && groupOf(market.stocks[other]) === group
+      )
       const meanOn = (day: number) =>
         meanBy(
           rows.filter((row) => !Number.isNaN(row[day])),
@@ -45,7 +47,7 @@ function groupReturn(groupOf: (stock: Stock) => unknown): Feature {
         market,
         means.set(
           group,
-          rows[0].map((_, day) => meanOn(day))
+          market.returns[stock].map((_, day) => meanOn(day))
         )
       )
     }

@@ -1,18 +1,68 @@
+import { minBy, uniqBy } from 'es-toolkit'
 import type { Stock } from '@contract/datasets'
 import type { Repairs } from '@contract/health'
-import type { Bar } from './bars'
-import { repaired, verdictsOn, type Verdict } from './health'
+import { hasPrice, priceOf, rescaled, toSeries, type Bar } from './bars'
+import { toIsoDate } from './days'
+import { keptBy, verdictOn, type Verdict } from './health'
 import { merged } from './restatement'
+import type { Fault } from './screened'
+import { screen } from './screening'
+
+/** A spin-off changes the price and not the number of shares. */
+const beforeSplit = (bar: Bar, divisor: number, isSplit = true): Bar =>
+  rescaled(bar, { traded: 1 / divisor, adjusted: 1 / divisor, volume: isSplit ? divisor : 1 })
+
+function mend(bars: Bar[], { kind, bar: first, count, cleared = [], divisor, isSplit }: Fault, { action }: Verdict) {
+  if (action === 'keep') return
+  for (let at = 0; divisor && at < first; at++) {
+    bars[at] =
+      kind === 'splits'
+        ? beforeSplit(bars[at], divisor, isSplit)
+        : rescaled(bars[at], { traded: 1, adjusted: 1 / divisor, volume: 1 })
+  }
+  const dropped = kind === 'highBelowLow' ? ['close', 'adjClose'] : cleared
+  for (let at = first; at < first + count; at++) {
+    const bar = bars[at]
+    bars[at] =
+      action === 'swap'
+        ? { ...bar, high: bar.low, low: bar.high }
+        : { ...bar, ...Object.fromEntries(dropped.map((field) => [field, NaN])) }
+  }
+}
+
+/**
+ * History that ends before the stored days begin has no overlap to show its scale. It is taken to be from before as many
+ * of the adjusted splits as leave the smallest step at the seam.
+ */
+function onStoredScale(stored: Bar[], incoming: Bar[], verdicts: Verdict[]): Bar[] {
+  const last = incoming.at(-1)
+  if (!last || !stored.length || last.day >= stored[0].day) return incoming
+  const splits = uniqBy(verdicts.toReversed(), ({ fault, day }) => `${fault} ${day}`)
+    .filter(({ fault, action }) => fault === 'splits' && action === 'adjust')
+    .sort((a, b) => b.day - a.day)
+  const divisors = splits.reduce((all, { divisor }) => [...all, all[all.length - 1] * (divisor ?? 1)], [1])
+  const divisor = minBy(divisors, (each) => Math.abs(Math.log(priceOf(last) / each / priceOf(stored[0])))) ?? 1
+  return divisor === 1 ? incoming : incoming.map((bar) => beforeSplit(bar, divisor))
+}
 
 /** A stock's history with new bars laid over it and the repairs made, and the verdicts that `repairs` adds. */
 export function extendHistory(
-  _stock: Stock,
+  stock: Stock,
   stored: Bar[],
   incoming: Bar[],
   earlier: Verdict[],
   repairs: Repairs & { date?: string }
 ) {
-  const { bars, rescaledBy, doubtful } = merged(stored, incoming)
-  const verdicts = verdictsOn(bars, repairs, earlier)
-  return { bars: repaired(bars, [...earlier, ...verdicts]), verdicts, rescaledBy, doubtful }
+  const { bars, ...seam } = merged(stored, onStoredScale(stored, incoming, earlier))
+  const verdicts: Verdict[] = []
+  const isAsked = repairs.splits ?? repairs.badPrices ?? repairs.highBelowLow ?? repairs.stale
+  for (const fault of isAsked || earlier.length ? screen(toSeries(bars), stock, keptBy(earlier)).faults : []) {
+    const { day } = bars[fault.bar]
+    const action = repairs.date && repairs.date !== toIsoDate(day) ? undefined : repairs[fault.kind]
+    if (action && action !== verdictOn(earlier, fault.kind, day)?.action)
+      verdicts.push({ fault: fault.kind, day, action, divisor: fault.divisor ?? null })
+    const verdict = verdictOn([...earlier, ...verdicts], fault.kind, day)
+    if (verdict) mend(bars, fault, verdict)
+  }
+  return { bars: bars.filter(hasPrice), verdicts, ...seam }
 }

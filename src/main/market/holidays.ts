@@ -5,7 +5,7 @@ import type { Market } from './market'
 
 /** The next day on which one of the stocks' exchanges works. A market that has traded on their holidays has none. */
 export function nextSession({ stocks, days }: Pick<Market, 'stocks' | 'days'>, after = days[days.length - 1]): Day {
-  const exchanges = uniq(stocks.map(({ exchange }) => exchange))
+  const exchanges = uniq(stocks.filter(({ kind }) => kind === 'stock').map(({ exchange }) => exchange))
   const working = (day: Day) => exchanges.filter((exchange) => isWorkingDay(exchange, day))
   const isClosed = (day: Day) => working(day).every((exchange) => isHoliday(exchange, day))
   const observes = days.filter((day) => day > after - 365 && working(day).length && isClosed(day)).length < 3

@@ -1,84 +1,56 @@
 import type { Stock } from '@contract/datasets'
-import { columnOf, PRICE_FIELDS, type Bar, type PriceField, type Series } from './bars'
-import { firstFrom, type Day } from './days'
-import { jumpBetween, mayBeJump, opensNearClose } from './jumps'
+import type { PriceRules } from '@contract/runs'
+import { PRICE_FIELDS, type PriceField, type Series } from './bars'
+import { firstFrom, fromIsoDate, type Day } from './days'
+import { asFirstReturn, screenByFirstRules } from './first-rules'
+import { missedSessions } from './holidays'
+import type { IsKept, Screened } from './screened'
+import { screen } from './screening'
+import { calendarsOf, marketDays, sessionsPerYear, tradingDays } from './trading-days'
 
-/** Prices on one calendar. Each matrix is [stock][day], with NaN where there is no value. */
+/** A step in a stock's price that was taken out, as a split that nobody has ruled on. */
+export interface Step {
+  /** By index. */
+  day: number
+  /** The move, as a ratio, that it is if it was real. */
+  ratio: number
+  isDoubtful: boolean
+}
+
+/** Screened prices on one calendar. Each matrix is [stock][day], with NaN where there is no value. */
 export interface Market extends Record<PriceField, Float64Array[]> {
+  rules: PriceRules
+  /** Drivers among them. */
   stocks: Stock[]
-  /** Every day on which some stock traded. */
   days: Day[]
-  /** The adjusted close, or the close where the source has none, with no step at a doubted move. */
+  sessionsPerYear: number
+  /** The adjusted close, or the close where the source has none, with no step at a split. */
   price: Float64Array[]
-  /** [stock][day]: the index of the last day before this one that it or its exchange traded, or -1. */
+  /** [stock][day]: the index of the last day before this one that it or its exchange traded, or -1 where it has no move. */
   previous: Int32Array[]
   /** The change in `price` since `previous`. */
   returns: Float64Array[]
-  /** [stock]: the days, by index, whose move looks like a split that nobody has ruled on. They have no `previous`. */
-  doubted: number[][]
+  /** [stock][day]: 1 where it cannot be bought or sold. */
+  halted: Uint8Array[]
+  /** [stock]: the days, by index, that no forecast may read, since only the next day could confirm their price. */
+  unproven: number[][]
+  /** [stock] */
+  steps: Step[][]
 }
 
-export function tradingDays(series: Series[]): Day[] {
-  const days = new Set<Day>()
-  let last: Float64Array = new Float64Array()
-  for (const one of series) {
-    const own = columnOf(one, 'day')
-    // Most stocks share their days with the one before.
-    for (let bar = 0; bar < own.length; bar++) if (own[bar] !== last[bar]) days.add(own[bar])
-    last = own
-  }
-  return [...days].sort((a, b) => a - b)
+/** Each series with the kind that it has in a market. The first rules knew no drivers, and without a stock there are none. */
+export function rolesOf<Item extends Stock>(stocks: Item[], rules: PriceRules): Item[] {
+  if (rules === 'first') return stocks.map((stock) => ({ ...stock, kind: 'stock', delistedOn: null }))
+  return stocks.some(({ kind }) => kind === 'stock') ? stocks : stocks.map((stock) => ({ ...stock, kind: 'stock' }))
 }
 
-/** For each of a series' bars, the index of its day among `days`. */
-function positionsIn(days: Day[], series: Series): Int32Array {
-  const own = columnOf(series, 'day')
-  const positions = new Int32Array(own.length)
-  for (let bar = 0, day = 0; bar < own.length; day++) if (days[day] === own[bar]) positions[bar++] = day
-  return positions
-}
+export const daysOf = (stocks: Stock[], series: Series[], rules: PriceRules): Day[] =>
+  rules === 'first' ? tradingDays(series) : marketDays(rolesOf(stocks, rules), series)
 
-/** An exchange was open on a day if this share of its stocks that traded in the last two weeks has a price. */
-const OPEN_SHARE = 0.25
-const ACTIVE_DAYS = 14
-
-/** A stray row, or one series that trades at weekends, does not open the exchange for the rest. */
-function sessionsOf(members: Series[]): Day[] {
-  const days = tradingDays(members)
-  const [priced, active] = [new Int32Array(days.length), new Int32Array(days.length)]
-  for (const series of members) {
-    const positions = positionsIn(days, series)
-    for (let bar = 0; bar < positions.length; bar++) {
-      const [at, next] = [positions[bar], positions[bar + 1] ?? days.length]
-      priced[at]++
-      for (let day = at; day < next && days[day] - days[at] <= ACTIVE_DAYS; day++) active[day]++
-    }
-  }
-  return days.filter((_, day) => priced[day] > OPEN_SHARE * active[day])
-}
-
-export function calendarsOf(stocks: Stock[], series: Series[]): Map<string, Day[]> {
-  const byExchange = Map.groupBy(series, (_, index) => stocks[index].exchange)
-  return new Map([...byExchange].map(([exchange, members]) => [exchange, sessionsOf(members)]))
-}
-
-function previousSessions(open: Uint8Array, price: Float64Array): Int32Array {
-  const previous = new Int32Array(open.length).fill(-1)
-  for (let day = 1; day < open.length; day++)
-    previous[day] = open[day - 1] || price[day - 1] > 0 ? day - 1 : previous[day - 1]
-  return previous
-}
-
-/** A day with no adjusted close takes the nearest known adjustment, so the two kinds of price never meet in a return. */
-function adjustedPrices(close: Float64Array, adjClose: Float64Array): Float64Array {
-  const prices = new Float64Array(close.length)
-  let first = 0
-  while (first < close.length && !(adjClose[first] / close[first] > 0)) first++
-  for (let day = 0, factor = adjClose[first] / close[first] || 1; day < close.length; day++) {
-    factor = adjClose[day] / close[day] || factor
-    prices[day] = adjClose[day] || close[day] * factor
-  }
-  return prices
+/** The last day, by index, that a series is forecast for: its delisting, and none for a driver. */
+export function lastForecastDay({ days }: Pick<Market, 'days'>, { kind, delistedOn }: Stock): number {
+  if (kind !== 'stock') return -1
+  return delistedOn ? firstFrom(days, fromIsoDate(delistedOn) + 1) - 1 : Infinity
 }
 
 /** The change since the exchange's previous session: NaN if either value is missing, so a gap is never a move. */
@@ -89,70 +61,103 @@ export function changes(values: Float64Array, previous: Int32Array): Float64Arra
   return moves
 }
 
-/** Takes the step of each likely split out of the later prices, so that no earlier value depends on it. */
-function levelJumps(price: Float64Array, barAt: (day: number) => Bar, realMoves?: Set<Day>): number[] {
-  const doubted: number[] = []
-  let [last, factor] = [-1, 1]
-  for (let day = 0; day < price.length; day++) {
-    const value = price[day]
-    if (!(value > 0)) continue
-    const jump = last >= 0 && mayBeJump((value * factor) / price[last]) && jumpBetween(barAt(last), barAt(day))
-    if (jump && !realMoves?.has(jump.day)) {
-      factor *= jump.divisor
-      doubted.push(day)
-    }
-    price[day] = value * factor
-    last = day
+/** For each bar, the index of its day among `days`; -1 for one that is not among them. */
+function placesOf(own: Float64Array, days: Day[]): Int32Array {
+  const places = new Int32Array(own.length)
+  for (let bar = 0, day = 0; bar < own.length; bar++) {
+    while (days[day] < own[bar]) day++
+    places[bar] = days[day] === own[bar] ? day : -1
   }
-  return doubted
+  return places
 }
 
-/** `realMoves` holds, for each stock, the days whose jump the user has vouched for. */
-export function buildMarket(stocks: Stock[], series: Series[], realMoves: Set<Day>[] = []): Market {
-  const days = tradingDays(series)
-  const positions = series.map((one) => positionsIn(days, one))
-  const spread = (field: PriceField): Float64Array[] =>
-    series.map((one, stock) => {
-      const row = new Float64Array(days.length).fill(NaN)
-      const [values, at] = [columnOf(one, field), positions[stock]]
-      for (let bar = 0; bar < at.length; bar++) row[at[bar]] = values[bar]
-      return row
-    })
-  const fields = Object.fromEntries(PRICE_FIELDS.map((field) => [field, spread(field)])) as Pick<Market, PriceField>
-
-  const price = fields.close.map((close, stock) => adjustedPrices(close, fields.adjClose[stock]))
-  const doubted = price.map((row, stock) => {
-    const barAt = (day: number) =>
-      ({
-        day: days[day],
-        ...Object.fromEntries(PRICE_FIELDS.map((field) => [field, fields[field][stock][day]]))
-      }) as Bar
-    const own = levelJumps(row, barAt, realMoves[stock])
-    // An open on the other side of the jump would be levelled into a move that never was.
-    for (const day of own) if (!opensNearClose(barAt(day))) fields.open[stock][day] = NaN
-    return own
-  })
-  fields.high.forEach((highs, stock) => {
-    const lows = fields.low[stock]
-    for (let day = 0; day < days.length; day++) if (highs[day] < lows[day]) highs[day] = lows[day] = NaN
-  })
-  const sessions = new Map(
-    [...calendarsOf(stocks, series)].map(([exchange, open]) => [
-      exchange,
-      Uint8Array.from(days, (day) => Number(open[firstFrom(open, day)] === day))
-    ])
-  )
-  const previous = stocks.map(({ exchange }, stock) =>
-    previousSessions(sessions.get(exchange) as Uint8Array, price[stock])
-  )
-  doubted.forEach((own, stock) => own.forEach((day) => (previous[stock][day] = -1)))
-  // Vendors fill a halt with the last price and no volume. That is no move, and not a fall that was foreseen.
-  previous.forEach((before, stock) => {
-    const firstTraded = fields.volume[stock].findIndex((shares) => shares > 0)
-    for (let day = firstTraded < 0 ? Infinity : firstTraded; day < days.length; day++)
-      if (fields.volume[stock][day] === 0 && fields.close[stock][day] === fields.close[stock][before[day]])
-        before[day] = -1
-  })
-  const returns = price.map((row, stock) => changes(row, previous[stock]))
-  return { ...fields, stocks, days, price, previous, returns, doubted }
+function spread<Row extends Float64Array | Uint8Array>(values: Row, places: Int32Array, row: Row): Row {
+  for (let bar = 0; bar < places.length; bar++) if (places[bar] >= 0) row[places[bar]] = values[bar]
+  return row
 }
+
+/** On which of the days an exchange was open, and the sessions that all but a few of its stocks lack. */
+function openDays(exchange: string, sessions: Day[], days: Day[], rules: PriceRules) {
+  return {
+    isOpen: Uint8Array.from(days, (day) => Number(sessions[firstFrom(sessions, day)] === day)),
+    missed: rules === 'first' ? [] : missedSessions(exchange, sessions).flat()
+  }
+}
+
+/** A driver's move may span this many of the stocks' sessions, as over a holiday of its own. */
+const DRIVER_GAP = 3
+
+function previousSessions(price: Float64Array, days: Day[], calendar?: ReturnType<typeof openDays>): Int32Array {
+  const previous = new Int32Array(price.length).fill(-1)
+  for (let day = 1; day < price.length; day++) {
+    previous[day] = calendar?.isOpen[day - 1] || price[day - 1] > 0 ? day - 1 : previous[day - 1]
+    if (!calendar && day - previous[day] > DRIVER_GAP) previous[day] = -1
+  }
+  for (const missed of calendar?.missed ?? [])
+    for (let day = firstFrom(days, missed + 1); day < days.length && !(days[previous[day]] >= missed); day++)
+      previous[day] = -1
+  return previous
+}
+
+/** Vendors round adjusted closes, which would make a rise or a fall of an unchanged close. */
+const ROUNDING = 2e-5
+
+function returnsOf(price: Float64Array, close: Float64Array, previous: Int32Array, rules: PriceRules): Float64Array {
+  const moves = changes(price, previous)
+  if (rules === 'first') return moves.map(asFirstReturn)
+  for (let day = 0; day < moves.length; day++)
+    if (Math.abs(moves[day]) < ROUNDING && close[day] === close[previous[day]]) moves[day] = 0
+  return moves
+}
+
+function stepsOf({ faults, still }: Screened, places: Int32Array): Step[] {
+  return faults
+    .filter(({ kind, bar }) => kind === 'splits' && still[bar] && places[bar] >= 0)
+    .map(({ bar, divisor = 1, isDoubtful = false }) => ({ day: places[bar], ratio: 1 / divisor, isDoubtful }))
+}
+
+/** `kept` tells, for each stock, what the user has vouched for. */
+export function buildMarket(
+  given: Stock[],
+  series: Series[],
+  kept: IsKept[] = [],
+  rules: PriceRules = 'current'
+): Market {
+  const stocks = rolesOf(given, rules)
+  const days = daysOf(stocks, series, rules)
+  const calendars = new Map(
+    [...calendarsOf(stocks, series)].map(([exchange, open]) => [exchange, openDays(exchange, open, days, rules)])
+  )
+  const rows = series.map((own, stock) => {
+    const bars = (rules === 'first' ? screenByFirstRules : screen)(own, given[stock], kept[stock] ?? (() => false))
+    const places = placesOf(bars.day, days)
+    const fields = Object.fromEntries(
+      [...PRICE_FIELDS, 'price' as const].map((field) => [
+        field,
+        spread(bars[field], places, new Float64Array(days.length).fill(NaN))
+      ])
+    ) as Record<PriceField | 'price', Float64Array>
+    const isStock = stocks[stock].kind === 'stock'
+    const previous = previousSessions(fields.price, days, isStock ? calendars.get(stocks[stock].exchange) : undefined)
+    for (let bar = 0; bar < places.length; bar++) if (bars.still[bar] && places[bar] >= 0) previous[places[bar]] = -1
+    return {
+      ...fields,
+      previous,
+      returns: returnsOf(fields.price, fields.close, previous, rules),
+      halted: isStock ? spread(bars.halted, places, new Uint8Array(days.length)) : new Uint8Array(days.length).fill(1),
+      unproven: bars.unproven.map((bar) => places[bar]).filter((day) => day >= 0),
+      steps: stepsOf(bars, places)
+    }
+  })
+  const names = [...PRICE_FIELDS, 'price', 'previous', 'returns', 'halted', 'unproven', 'steps'] as const
+  const matrices = Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name])]))
+  return {
+    ...(matrices as Pick<Market, (typeof names)[number]>),
+    rules,
+    stocks,
+    days,
+    sessionsPerYear: rules === 'first' ? 252 : sessionsPerYear(days)
+  }
+}
+
+export { tradingDays }

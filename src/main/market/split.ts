@@ -2,7 +2,7 @@ import { mapValues } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { Period, Split } from '@contract/runs'
 import type { DateRange } from '@contract/values'
-import { firstFrom, fromIsoDate, toIsoDate, type Day } from './days'
+import { firstFrom, fromIsoDate, spacingOf, toIsoDate, type Day } from './days'
 
 /** Indices into a market's days; `end` is not included. */
 export interface Span {
@@ -32,6 +32,12 @@ export const spansOf = (days: Day[], split: Split): Record<Period, Span> =>
 
 /** Divides the days in order: at the dates given, or else 80/10/10. */
 export function splitDays(days: Day[], dates: SplitDates): Split {
+  const spacing = spacingOf(days)
+  if (spacing !== 'daily')
+    throw new UserError(
+      'not-daily',
+      `These are ${spacing} bars, and forecasts are for the next day. Import daily prices.`
+    )
   if (!dates.validFrom !== !dates.testFrom) {
     const missing = dates.validFrom ? 'testFrom' : 'validFrom'
     throw new UserError('split', 'Give the first validation day and the first test day together.', missing)

@@ -36,6 +36,18 @@ export class Account {
     }
   }
 
+  /** Of a step that may be a split or a real move of `ratio`, a holding gets the reading that is worse for it. */
+  doubt(stock: number, ratio: number): void {
+    this.worth[stock] = Math.min(this.worth[stock], this.worth[stock] * ratio)
+  }
+
+  /** A delisted holding becomes cash at its last price. */
+  payOut(stock: number): void {
+    this.cash += this.worth[stock]
+    this.worth[stock] = 0
+    this.held = this.held.filter((each) => each !== stock)
+  }
+
   /** Pays `costRate` on all that is bought or sold. A holding with no price stays. Call `mark` with these prices first. */
   rebalance(
     { stocks, weights, kept }: Orders,

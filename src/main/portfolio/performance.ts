@@ -1,8 +1,6 @@
 import { mean, min, sampleStandardDeviation } from 'simple-statistics'
 import type { Performance } from '@contract/results'
 
-const ROOT_OF_YEAR = Math.sqrt(252)
-
 export function drawdownsOf(values: number[]): number[] {
   let peak = 1
   return values.map((value) => value / (peak = Math.max(peak, value)) - 1)
@@ -20,14 +18,15 @@ function sharpeOf(returns: number[]): { sharpe: number; interval: [number, numbe
   return { sharpe, interval: [sharpe - reach, sharpe + reach] }
 }
 
-export function performanceOf(values: number[]): Performance {
+export function performanceOf(values: number[], sessionsPerYear: number): Performance {
+  const rootOfYear = Math.sqrt(sessionsPerYear)
   const daily = sharpeOf(values.map((value, day) => value / (values[day - 1] ?? 1) - 1 || 0))
   return {
     apv: values[values.length - 1],
     sharpe: daily?.sharpe ?? null,
     sharpeInterval: daily?.interval ?? null,
-    annualSharpe: daily ? daily.sharpe * ROOT_OF_YEAR : null,
-    annualSharpeInterval: daily ? [daily.interval[0] * ROOT_OF_YEAR, daily.interval[1] * ROOT_OF_YEAR] : null,
+    annualSharpe: daily ? daily.sharpe * rootOfYear : null,
+    annualSharpeInterval: daily ? [daily.interval[0] * rootOfYear, daily.interval[1] * rootOfYear] : null,
     maxDrawdown: min(drawdownsOf(values)),
     values
   }

@@ -1,6 +1,7 @@
 import { meanBy, range } from 'es-toolkit'
 import { Random } from '../market/random'
 import { Account } from './account'
+import { withinLimits } from './price-limits'
 import type { Ranking, Strategy, View } from './strategies'
 import type { Session } from './tape'
 
@@ -26,16 +27,18 @@ export function simulate({ sessions, rankings, strategy, costRate, deal }: Plan,
   const origin = deal && range(deal.length).sort((a, b) => deal[a] - deal[b])
   const values = new Array<number>(sessions.length).fill(0)
   let traded = 0
-  for (const [day, { trade, close }] of sessions.entries()) {
+  for (const [day, session] of sessions.entries()) {
+    const { trade, close, locked } = session
     const { stocks, probability } = rankings[day]
     const held = account.held.filter((stock) => trade[stock] > 0)
+    const mayHold = (stock: number, side: number) => locked?.get(stock) !== side || side * account.worth[stock] > 0
     const view: View = {
       pick(count, from) {
         const picked: number[] = []
         for (let rank = 0; rank < stocks.length && picked.length < count; rank++) {
           const ranked = stocks[from ? stocks.length - 1 - rank : rank]
           const stock = deal ? deal[ranked] : ranked
-          if (trade[stock] > 0) picked.push(stock)
+          if (trade[stock] > 0 && mayHold(stock, from ? -1 : 1)) picked.push(stock)
         }
         return picked
       },
@@ -43,18 +46,21 @@ export function simulate({ sessions, rankings, strategy, costRate, deal }: Plan,
       held,
       halted: account.held.length - held.length
     }
+    for (const [stock, ratio] of session.doubtsBefore ?? []) account.doubt(stock, ratio)
     account.mark(trade)
     const { value } = account
     // Short positions can lose everything.
     if (value <= 0) break
     account.rebalance(
-      strategy(view),
+      locked ? withinLimits(strategy(view), locked, account) : strategy(view),
       trade,
       costRate,
       watcher.onTrade && ((stock, amount) => watcher.onTrade?.(day, stock, amount / value))
     )
     traded += account.volume / value
+    for (const [stock, ratio] of session.doubtsAfter ?? []) account.doubt(stock, ratio)
     account.mark(close)
+    for (const stock of session.delisted ?? []) account.payOut(stock)
     if (account.value <= 0) break
     values[day] = account.value
     watcher.onClose?.(day, account)

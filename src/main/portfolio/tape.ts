@@ -1,58 +1,64 @@
-import type { Market } from '../market/market'
+import { lastForecastDay, type Market } from '../market/market'
 import type { Span } from '../market/split'
+import { lockOn } from './price-limits'
 
 /** When the forecast for a day is traded. The previous close is the cutoff itself, which no one can trade on. */
 export type TradeTime = 'previous-close' | 'open' | 'close'
 
-/** One day of a simulation. Prices are adjusted, so dividends count as reinvested. Arrays are [stock]. */
+/** One day of a simulation. Prices are adjusted, so dividends count as reinvested. Arrays are [stock], and maps by stock. */
 export interface Session {
   /** NaN for a stock that cannot be traded. */
   trade: Float64Array
   close: Float64Array
   /** Whether it trades at the close for want of any open that day. */
   late?: boolean
+  /** 1 at the upper price limit, and -1 at the lower. */
+  locked?: Map<number, number>
+  /** Steps that the prices leave out and that may be real moves, as ratios, before and after the trade. */
+  doubtsBefore?: Map<number, number>
+  doubtsAfter?: Map<number, number>
+  /** The stocks that leave the market at this close. */
+  delisted?: number[]
 }
 
-/** The open, unless some stock has no opens before the span: one account cannot trade at two times of day. */
-export function firstPriceAfterCutoff({ open, close, stocks }: Market, { start }: Span): TradeTime {
-  const hasAny = (row: Float64Array) => row.subarray(0, start).some((price) => price > 0)
-  const lacks = (row: Float64Array, stock: number) =>
-    !hasAny(row) && hasAny(close[stock]) && !isIndex(stocks[stock].ticker)
-  return open.some(hasAny) && !open.some(lacks) ? 'open' : 'close'
+/**
+ * The open, unless some stock has none before the span: one account cannot trade at two times of day. An open is of use
+ * only beside a plain close, which tells how to adjust it.
+ */
+export function firstPriceAfterCutoff({ open, close, price, halted }: Market, { start }: Span): TradeTime {
+  const hasOpens = open.map((row, stock) => row.subarray(0, start).some((value, day) => value / close[stock][day] > 0))
+  const wasTraded = (stock: number) =>
+    price[stock].subarray(0, start).some((value, day) => value > 0 && !halted[stock][day])
+  return hasOpens.includes(true) && hasOpens.every((has, stock) => has || !wasTraded(stock)) ? 'open' : 'close'
 }
-
-/** An index may lead stocks, but cannot be bought. */
-const isIndex = (ticker: string): boolean => ticker.startsWith('^')
 
 export function sessionsOf(market: Market, { start, end }: Span, tradeAt: TradeTime): Session[] {
   const stocks = market.stocks.length
-  const sessions = Array.from({ length: end - start }, () => ({
+  const sessions: Session[] = Array.from({ length: end - start }, () => ({
     trade: new Float64Array(stocks),
     close: new Float64Array(stocks)
   }))
+  const doubts = tradeAt === 'previous-close' ? 'doubtsAfter' : 'doubtsBefore'
   for (let stock = 0; stock < stocks; stock++) {
-    const [price, open, close, volume] = [
-      market.price[stock],
-      market.open[stock],
-      market.close[stock],
-      market.volume[stock]
-    ]
-    const firstTraded = volume.findIndex((shares) => shares > 0)
-    const barred = isIndex(market.stocks[stock].ticker)
+    const [price, open, close] = [market.price[stock], market.open[stock], market.close[stock]]
+    const halted = market.halted[stock]
     sessions.forEach((session, offset) => {
       const day = start + offset
       const at = tradeAt === 'previous-close' ? day - 1 : day
-      // Vendors fill a halt with the last price and no volume.
-      const halted = volume[at] === 0 && firstTraded >= 0 && firstTraded < at
-      session.trade[stock] =
-        barred || halted ? NaN : tradeAt === 'open' ? (open[at] * price[at]) / close[at] : price[at]
+      session.trade[stock] = halted[at] ? NaN : tradeAt === 'open' ? (open[at] * price[at]) / close[at] : price[at]
       session.close[stock] = price[day]
+      const side = lockOn(market, stock, at, tradeAt !== 'open')
+      if (side) (session.locked ??= new Map()).set(stock, side)
     })
+    for (const { day, ratio, isDoubtful } of market.steps[stock])
+      if (isDoubtful && day >= start && day < end) (sessions[day - start][doubts] ??= new Map()).set(stock, ratio)
+    const last = lastForecastDay(market, market.stocks[stock])
+    if (last >= start && last < end) (sessions[last - start].delisted ??= []).push(stock)
   }
   if (tradeAt !== 'open') return sessions
   return sessions.map((session, offset) => {
     const day = start + offset
-    const hasOpens = market.open.some((row) => row[day] > 0)
+    const hasOpens = market.open.some((row, stock) => row[day] > 0 && market.stocks[stock].kind === 'stock')
     return hasOpens ? session : { ...sessionsOf(market, { start: day, end: day + 1 }, 'close')[0], late: true }
   })
 }

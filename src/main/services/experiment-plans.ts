@@ -12,7 +12,6 @@ import { shippedExperiments } from '../experiments/shipped'
 import { variantsOf } from '../experiments/variants'
 import { BENCHMARKS } from '../market/benchmarks'
 import { fromIsoDate } from '../market/days'
-import { tradingDays } from '../market/market'
 import { splitDays } from '../market/split'
 import { toBlob, type Store } from '../store/database'
 import { listDatasets } from '../store/datasets'
@@ -96,13 +95,15 @@ function cellsOn(
   const stocks = subset?.dataset === dataset.name ? stocksOf(data, subset.stocks) : undefined
   const chosen = stocks?.map((ticker) => data.indexOf(ticker)) ?? range(data.stocks.length)
   const series = chosen.map((stock) => data.series[stock])
-  const days = tradingDays(series).filter((day) => !spec.testTo || day <= fromIsoDate(spec.testTo))
+  const days = data.outlineOf(stocks ?? null).days.filter((day) => !spec.testTo || day <= fromIsoDate(spec.testTo))
   const dates = spec.validFrom || spec.testFrom || spec.testTo ? spec : { ...benchmark?.dates }
   const split = splitDays(days, { ...dates, shares: spec.walk && WALK_SHARES })
   const market = chosen
     .map((stock) => data.stocks[stock])
-    .map(({ id, ticker, exchange, sector }) => [
+    .map(({ id, ticker, kind, delistedOn, exchange, sector }) => [
       ticker,
+      kind,
+      delistedOn,
       exchange,
       sector,
       data.verdicts.get(id)?.map(({ day, action }) => [day, action])
@@ -138,7 +139,14 @@ function cellsOn(
     for (const warning of warnings) notes.add(`${spec.name}: ${warning}`)
     const scorer = scorers.find(({ id }) => id === scorerId)
     const shared = { split, walk: spec.walk ?? null, band: file.band && Boolean(benchmark) }
-    const source = { id: dataset.id, version: dataset.version, scorerId, revision: latestRevision(store), stocks }
+    const source = {
+      id: dataset.id,
+      version: dataset.version,
+      scorerId,
+      revision: latestRevision(store),
+      stocks,
+      priceRules: 'current' as const
+    }
     const seeds = Math.min(modelSpec.seeds ?? file.seeds, spec.seeds ?? Infinity)
     return variantsOf(modelSpec, benchmark?.paperFeatures).flatMap(({ setting, settings }) =>
       range(1, seeds + 1).map((seed) => ({

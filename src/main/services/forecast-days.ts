@@ -17,10 +17,10 @@ export function forecastDays(store: Store, { run: name, from, to }: ForecastRequ
   const [data, priced] = [marketData(store, dataset), pricedIds(store, seen)]
   const tickers = run.stocks ?? listStocks(store, seen).flatMap(({ id, ticker }) => (priced.has(id) ? ticker : []))
   const first = from ?? (to && [to, run.split.test.from].sort()[0])
-  const market = data.marketOf(
-    tickers,
-    Math.min(data.lastDayOf(tickers), first ? fromIsoDate(first) : Infinity) - RECENT_DAYS
-  )
+  const market = data.marketOf(tickers, {
+    since: Math.min(data.lastDayOf(tickers), first ? fromIsoDate(first) : Infinity) - RECENT_DAYS,
+    rules: run.priceRules
+  })
 
   const days = [...market.days, nextSession(market)]
   const next = toIsoDate(days[days.length - 1])

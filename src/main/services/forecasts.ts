@@ -36,7 +36,7 @@ function gapsBefore(store: Store, { run, data, market }: ForecastDays): string[]
   const last = market.days.length - 1
   const recent = (stock: number) => market.price[stock].subarray(-run.settings.lags).some(Boolean)
   const late = market.stocks
-    .filter((_, stock) => !market.price[stock][last] && recent(stock))
+    .filter(({ delistedOn }, stock) => !delistedOn && !market.price[stock][last] && recent(stock))
     .map(({ ticker }) => ticker)
   const known = new Set(market.stocks.map(({ ticker }) => ticker))
   const added = run.stocks ? [] : data.tickers.filter((ticker) => !known.has(ticker))

@@ -25,7 +25,7 @@ const LISTED_EDGES = 3000
 
 export function openGraph(store: Store, { run: name, fdr }: GraphRequest) {
   const { run, dataset, results } = openResults(store, name)
-  const outline = marketData(store, dataset).outlineOf(run.stocks)
+  const outline = marketData(store, dataset).outlineOf(run.stocks, run.priceRules)
   const truth = run.simulated ? trueEdges(store, run.datasetId) : undefined
   // Names, sectors and market values play no part in training, so ones imported since then can be shown.
   const latest = new Map(
@@ -88,7 +88,7 @@ type OpenGraph = ReturnType<typeof openGraph>
 
 /** What two runs have to share for their figures to be set against each other. */
 const GROUNDS: Record<string, (opened: OpenGraph) => unknown> = {
-  data: ({ run }) => [run.datasetId, run.dataVersion],
+  data: ({ run }) => [run.datasetId, run.dataVersion, run.priceRules],
   stocks: ({ graph }) => graph.stocks.map(({ ticker }) => ticker),
   days: ({ run }) => run.split.valid
 }

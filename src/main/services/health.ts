@@ -1,8 +1,7 @@
 import { FINDINGS, type Finding, type RepairRequest } from '@contract/health'
 import { counted } from '@contract/wording'
 import type { Job } from '@contract/jobs'
-import { lengthOf, toBars } from '../market/bars'
-import { toIsoDate } from '../market/days'
+import { columnOf, lengthOf } from '../market/bars'
 import { faultsIn, gapsIn, missingSessionsIn } from '../market/health'
 import type { Store } from '../store/database'
 import { marketData, requireDataset, type MarketData } from './market-data'
@@ -11,18 +10,18 @@ import type { Workspace } from './workspace'
 /** What is still undecided, the gravest kind first. */
 export function findingsOf(data: MarketData): Finding[] {
   const news = data.newsCounts()
-  const findings = data.stocks.flatMap(({ id, ticker, exchange }, index): Finding[] => {
+  const findings = data.stocks.flatMap((stock, index): Finding[] => {
+    const { id, ticker, exchange } = stock
     const count = news.get(ticker) ?? 0
     if (!lengthOf(data.series[index]))
       return count
         ? [{ kind: 'orphanNews', ticker, date: null, text: `has ${counted(count, 'headline')} and no prices` }]
         : []
-    const bars = toBars(data.series[index])
-    const decided = new Set(data.verdicts.get(id)?.map(({ fault, day }) => `${fault} ${day}`))
-    const faults = faultsIn(bars).filter(({ fault, day }) => !decided.has(`${fault} ${day}`))
+    const series = data.series[index]
+    const sessions = stock.kind === 'stock' ? (data.calendars.get(exchange) ?? []) : []
     return [
-      ...faults.map(({ fault, day, text }) => ({ kind: fault, ticker, date: toIsoDate(day), text })),
-      ...gapsIn(bars, data.calendars.get(exchange) ?? []).map((gap) => ({ kind: 'gap' as const, ticker, ...gap }))
+      ...faultsIn(series, stock, data.verdicts.get(id)).map(({ kind, ...fault }) => ({ kind, ticker, ...fault })),
+      ...gapsIn([...columnOf(series, 'day')], sessions).map((gap) => ({ kind: 'gap' as const, ticker, ...gap }))
     ]
   })
   for (const [exchange, sessions] of data.calendars)

@@ -1,6 +1,6 @@
 import { meanBy, memoize, minBy, uniq } from 'es-toolkit'
 import type { JournalEntry } from '@contract/forecasts'
-import { accuracyOf, tallyOf } from '../evaluation/tallies'
+import { accuracyOf, countOf, tallyOf } from '../evaluation/tallies'
 import { toIsoDate, type Day } from '../market/days'
 import { nextSession } from '../market/holidays'
 import type { Market } from '../market/market'
@@ -40,7 +40,7 @@ export function journalOf(store: Store, name: string): JournalEntry[] {
   const oldest = minBy(frozen, ({ lastDay }) => lastDay)
   if (!oldest) return []
   const data = marketData(store, dataset)
-  const market = data.marketOf(null, oldest.lastDay - RECENT_DAYS)
+  const market = data.marketOf(null, { since: oldest.lastDay - RECENT_DAYS })
   const indexOf = new Map(market.stocks.map(({ ticker }, stock) => [ticker, stock]))
   const moveOf = moveFinder(market, data.calendars)
   const seen = new Set<string>()
@@ -55,6 +55,7 @@ export function journalOf(store: Store, name: string): JournalEntry[] {
     const outcomes = ranked
       .map((at) => ({ stock: at, probability: probability[at], move: moveOf(own[at], lastDay, date), last: NaN }))
       .filter(({ move }) => !Number.isNaN(move))
+    const tally = tallyOf(outcomes)
     const meanMove = (some: typeof outcomes) => (some.length ? meanBy(some, ({ move }) => move) : null)
     const exchanges = uniq(stocks.map(({ exchange }) => exchange))
     const inTime = exchanges.every((exchange) => Date.parse(madeAt) < closeOf(exchange, date))
@@ -69,8 +70,8 @@ export function journalOf(store: Store, name: string): JournalEntry[] {
       inTime,
       superseded,
       top: top.map((at) => tickers[at]).join(', '),
-      count: outcomes.length || null,
-      accuracy: outcomes.length ? accuracyOf(tallyOf(outcomes)) : null,
+      count: countOf(tally) || null,
+      accuracy: countOf(tally) ? accuracyOf(tally) : null,
       topReturn: meanMove(outcomes.filter(({ stock }) => top.includes(stock))),
       marketReturn: meanMove(outcomes),
       skipped: !outcomes.length && date <= market.days[market.days.length - 1]

@@ -1,14 +1,15 @@
-import { memoize, omit, once } from 'es-toolkit'
+import { memoize, omit } from 'es-toolkit'
 import type { Dataset, Stock } from '@contract/datasets'
 import { UserError } from '@contract/errors'
-import type { Split } from '@contract/runs'
+import type { PriceRules, Split } from '@contract/runs'
 import { barsSince, lastDayOf, lengthOf } from '../market/bars'
 import { BENCHMARKS } from '../market/benchmarks'
 import type { Day } from '../market/days'
-import type { Verdict } from '../market/health'
-import { buildMarket, calendarsOf, tradingDays, type Market } from '../market/market'
+import { keptBy, type Verdict } from '../market/health'
+import { buildMarket, daysOf, rolesOf, type Market } from '../market/market'
 import { sessionFinder } from '../market/sessions'
 import { splitDays, type SplitDates } from '../market/split'
+import { calendarsOf } from '../market/trading-days'
 import type { Store } from '../store/database'
 import { findDataset, listDatasets, readClosingTimes, type DataVersion } from '../store/datasets'
 import { readVerdicts } from '../store/decisions'
@@ -38,9 +39,21 @@ export class MarketData {
   /** The stock that news is about, by the id that it is stored under. */
   private readonly subjects: Map<number, StoredStock>
   private readonly indices: Map<string, number>
-  private readonly sessionsOf = once(() => calendarsOf(this.stocks, this.series))
-  private readonly finderOf = memoize((exchange: string) =>
-    sessionFinder(exchange, this.calendars.get(exchange) ?? [], readClosingTimes(this.store, this.version))
+  private readonly calendarsBy = memoize((rules: PriceRules) => {
+    const priced = this.choose(null)
+    const stocks = rolesOf(
+      priced.map((index) => this.stocks[index]),
+      rules
+    )
+    return calendarsOf(
+      stocks,
+      priced.map((index) => this.series[index])
+    )
+  })
+  private readonly findersBy = memoize((rules: PriceRules) =>
+    memoize((exchange: string) =>
+      sessionFinder(exchange, this.calendarsBy(rules).get(exchange) ?? [], readClosingTimes(this.store, this.version))
+    )
   )
 
   constructor(
@@ -57,7 +70,7 @@ export class MarketData {
 
   /** The sessions of each exchange. */
   get calendars(): Map<string, Day[]> {
-    return this.sessionsOf()
+    return this.calendarsBy('current')
   }
 
   /** Of the stocks that have prices. */
@@ -79,11 +92,16 @@ export class MarketData {
   }
 
   /** The stocks and days of `marketOf`, without the work of laying out its prices. */
-  outlineOf(tickers: string[] | null): Pick<Market, 'stocks' | 'days'> {
+  outlineOf(tickers: string[] | null, rules: PriceRules = 'current'): Pick<Market, 'stocks' | 'days'> {
     const chosen = this.choose(tickers)
+    const stocks = chosen.map((index) => publicPart(this.stocks[index]))
     return {
-      stocks: chosen.map((index) => publicPart(this.stocks[index])),
-      days: tradingDays(chosen.map((index) => this.series[index]))
+      stocks,
+      days: daysOf(
+        stocks,
+        chosen.map((index) => this.series[index]),
+        rules
+      )
     }
   }
 
@@ -91,17 +109,14 @@ export class MarketData {
     return (tickers ?? this.tickers).map((ticker) => this.indexOf(ticker))
   }
 
-  /** Of the stocks named, or of all that have prices. */
-  marketOf(tickers: string[] | null, since?: Day): Market {
+  /** Of the series named, or of all that have prices. */
+  marketOf(tickers: string[] | null, { since, rules }: { since?: Day; rules?: PriceRules } = {}): Market {
     const chosen = this.choose(tickers)
-    const realMoves = ({ id }: StoredStock) =>
-      new Set(
-        this.verdicts.get(id)?.flatMap(({ fault, action, day }) => (fault === 'splits' && action === 'keep' ? day : []))
-      )
     return buildMarket(
       chosen.map((index) => publicPart(this.stocks[index])),
       chosen.map((index) => (since ? barsSince(this.series[index], since) : this.series[index])),
-      chosen.map((index) => realMoves(this.stocks[index]))
+      chosen.map((index) => keptBy(this.verdicts.get(this.stocks[index].id))),
+      rules
     )
   }
 
@@ -123,14 +138,18 @@ export class MarketData {
 
   /** The session of each of a stock's headlines. */
   newsSessions(ticker: string): Day[] {
-    const sessionOf = this.finderOf(this.stocks[this.indexOf(ticker)].exchange)
+    const sessionOf = this.findersBy('current')(this.stocks[this.indexOf(ticker)].exchange)
     return this.newsIds(ticker).flatMap((id) => publicationsOf(this.store, id, this.version).map(sessionOf))
   }
 
-  *news(scores: ScoreVersion, filter?: NewsFilter): Generator<StoredItem & { ticker: string; session: Day }> {
+  *news(
+    scores: ScoreVersion,
+    filter?: NewsFilter,
+    rules: PriceRules = 'current'
+  ): Generator<StoredItem & { ticker: string; session: Day }> {
     for (const item of readNews(this.store, this.version, scores, filter)) {
       const { ticker, exchange } = this.subjects.get(item.stockId) as StoredStock
-      yield { ...item, ticker, session: this.finderOf(exchange)(item) }
+      yield { ...item, ticker, session: this.findersBy(rules)(exchange)(item) }
     }
   }
 }
@@ -149,7 +168,6 @@ export function marketData(store: Store, { id, version }: DataVersion): MarketDa
 /** At the dates given, or else the benchmark's, or else 80/10/10. */
 export function splitOf(store: Store, dataset: Dataset, dates: SplitDates = {}, tickers?: string[]): Split {
   const usual = dataset.benchmark ? BENCHMARKS[dataset.benchmark].dates : {}
-  const data = marketData(store, dataset)
-  const series = tickers?.map((ticker) => data.series[data.indexOf(ticker)]) ?? data.series
-  return splitDays(tradingDays(series), dates.validFrom || dates.testFrom ? dates : { ...usual, shares: dates.shares })
+  const { days } = marketData(store, dataset).outlineOf(tickers ?? null)
+  return splitDays(days, dates.validFrom || dates.testFrom ? dates : { ...usual, shares: dates.shares })
 }

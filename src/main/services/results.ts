@@ -24,7 +24,7 @@ export function openResults(store: Store, name: string): OpenRun {
   const last = lastOpened.get(store.db)
   if (last?.run.id === run.id) return Object.assign(last, { run })
   const dataset = requireDataset(store, run.dataset, run.dataVersion)
-  const market = once(() => marketData(store, dataset).marketOf(run.stocks))
+  const market = once(() => marketData(store, dataset).marketOf(run.stocks, { rules: run.priceRules }))
   const results = once(() => new RunFiles(store, run.id).readResults())
   const opened = {
     run,

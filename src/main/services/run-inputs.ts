@@ -15,7 +15,7 @@ export function observationsOf(
 ) {
   const indexOf = new Map(market.stocks.map(({ ticker }, index) => [ticker, index]))
   const news: (ScoredItem & { headline: string })[] = []
-  const items = scorerId === null ? [] : data.news({ scorerId, revision }, { ...within, scored: true })
+  const items = scorerId === null ? [] : data.news({ scorerId, revision }, { ...within, scored: true }, market.rules)
   for (const { ticker, session, features, headline } of items) {
     const stock = indexOf.get(ticker)
     // Training has no use for a million headlines' text.
@@ -28,7 +28,12 @@ export function observationsOf(
 export function inputsOf(store: Store, run: StoredRun) {
   const data = marketData(store, { id: run.datasetId, version: run.dataVersion })
   return {
-    observations: observationsOf(data, data.marketOf(run.stocks), run.scorerId, run.scoreRevision),
+    observations: observationsOf(
+      data,
+      data.marketOf(run.stocks, { rules: run.priceRules }),
+      run.scorerId,
+      run.scoreRevision
+    ),
     prior: priorOf(store, run)
   }
 }

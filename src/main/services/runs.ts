@@ -100,7 +100,7 @@ const HOUR_MS = 3_600_000
 
 function clockWarnings(store: Store, dataset: Dataset, subset?: string[]): string[] {
   const data = marketData(store, dataset)
-  const exchanges = new Set((subset ?? data.tickers).map((ticker) => data.stocks[data.indexOf(ticker)].exchange))
+  const exchanges = new Set(data.outlineOf(subset ?? null).stocks.map(({ exchange }) => exchange))
   const closes = [...exchanges].map((exchange) => closeOf(exchange, fromIsoDate('2024-06-03')))
   if (Math.max(...closes) - Math.min(...closes) < HOUR_MS) return []
   return [
@@ -132,6 +132,7 @@ function planRun(store: Store, request: TrainRequest): NewRun {
     warnings: [...news.warnings, ...clockWarnings(store, dataset, stocks)],
     priorVersionId: prior === undefined ? null : requirePrior(store, { dataset: dataset.name, prior }).id,
     parentId: null,
+    priceRules: 'current',
     preset,
     settings: settingsSchema.parse({ ...PRESETS[preset], ...features, ...request.settings }),
     seed,

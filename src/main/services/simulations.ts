@@ -2,13 +2,13 @@ import { clamp, memoize, range } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { Backtest, BacktestRequest, Position } from '@contract/results'
 import type { Period } from '@contract/runs'
-import { counted } from '@contract/wording'
 import { firstFrom, toIsoDate, type Day } from '../market/days'
 import { spanOf } from '../market/split'
 import { drawdownsOf, monthlyReturns, performanceOf } from '../portfolio/performance'
 import { breakEvenRate, randomValues, shareBeaten, simulate, type Plan } from '../portfolio/simulation'
 import { rankingOf, STRATEGIES } from '../portfolio/strategies'
 import { firstPriceAfterCutoff, sessionsOf, type TradeTime } from '../portfolio/tape'
+import { warningsOn } from '../portfolio/warnings'
 import type { Store } from '../store/database'
 import { recordLook } from '../store/looks'
 import { marketData, requireDataset } from './market-data'
@@ -17,7 +17,8 @@ import { openResults, type OpenRun } from './results'
 const TRADED: Record<TradeTime, string> = {
   'previous-close': 'bought at the very close that the forecast is made from, as in the paper',
   open: 'traded at the open after the forecast',
-  close: 'traded at the close after the forecast, since the data lack opening prices'
+  close:
+    'traded at the close after the forecast, since the data lack opening prices or the plain closes to adjust them by'
 }
 /** Random portfolios get this many positions to simulate between them, so that a changed setting redraws at once. */
 const RANDOM = { positions: 700_000, least: 20, most: 200 }
@@ -77,7 +78,12 @@ function indexValues(store: Store, dataset: string, ticker: string, days: Day[])
       'short-index',
       `${ticker} needs prices from before ${toIsoDate(days[0])} to ${toIsoDate(days[days.length - 1])}. Import them.`
     )
-  return days.map((day) => price[firstFrom(own, day + 1) - 1] / price[first])
+  const lastPrice = (index: number) => price.findLast((value, at) => at <= index && value > 0) ?? NaN
+  const start = lastPrice(first)
+  return days.map((day) => {
+    const index = firstFrom(own, day + 1) - 1
+    return (price[index] || lastPrice(index)) / start
+  })
 }
 
 function randomBand(plan: Plan, top: number, apv: number): Backtest['random'] {
@@ -106,20 +112,13 @@ export function backtest(store: Store, request: BacktestRequest, period: Period 
   const { values, turnover } = simulate(plan, { onClose: (day, account) => (held[day] = account.held) })
   const compared = request.index ? indexValues(store, run.dataset, request.index, days) : marketValues
   const [performance, marketMonths, breakEven] = [
-    performanceOf(values),
+    performanceOf(values, market.sessionsPerYear),
     monthlyReturns(dates, compared),
     breakEvenRate(plan)
   ]
   if (period === 'test') recordLook(store, run, STRATEGIES[request.strategy].describe(request))
 
-  const doubted = market.doubted.flatMap((own, stock) =>
-    own
-      .filter((day) => [0, 1].some((back) => held[day - span.start - back]?.includes(stock)))
-      .map((day) => `${tickers[stock]} on ${toIsoDate(market.days[day])}`)
-  )
   const wanted = request.top * (request.strategy === 'long-short' ? 2 : 1)
-  const late = plan.sessions.filter((session) => session.late).length
-  const stuck = held[held.length - 1].filter((stock) => !(plan.sessions[held.length - 1].trade[stock] > 0))
   return {
     ...performance,
     simulated: run.simulated,
@@ -134,24 +133,9 @@ export function backtest(store: Store, request: BacktestRequest, period: Period 
     })),
     turnover,
     breakEvenBps: breakEven && breakEven * 10_000,
-    market: { ...performanceOf(compared), name: request.index ?? 'Every stock' },
+    market: { ...performanceOf(compared, market.sessionsPerYear), name: request.index ?? 'Every stock' },
     random: randomBand(plan, request.top, performance.apv),
-    warnings: [
-      ...(wanted > tickers.length
-        ? [`The run has only ${counted(tickers.length, 'stock')}, so it cannot hold ${wanted}.`]
-        : []),
-      ...(late ? [`On ${counted(late, 'day')} with no opening prices it traded at the close.`] : []),
-      ...(doubted.length
-        ? [
-            `It held ${counted(doubted.length, 'move')} taken for a split and left out: ${doubted.slice(0, 5).join(', ')}. If one was real, keep it in the health check and train again.`
-          ]
-        : []),
-      ...(stuck.length
-        ? [
-            `It ends holding ${stuck.map((stock) => tickers[stock]).join(', ')}, with no price to sell at, and valued at the last one.`
-          ]
-        : [])
-    ]
+    warnings: warningsOn(market, span, plan, held, wanted)
   }
 }
 

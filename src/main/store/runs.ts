@@ -1,4 +1,4 @@
-import type { Epoch, Run, Split } from '@contract/runs'
+import type { Epoch, PriceRules, Run, Split } from '@contract/runs'
 import type { Settings } from '@contract/settings'
 import { now, type Store } from './database'
 
@@ -10,6 +10,7 @@ export interface StoredRun extends Run {
   scoreRevision: number
   priorVersionId: number | null
   parentId: number | null
+  priceRules: PriceRules
   /** The verdict on its test days, to be shown beside its forecasts. */
   skill: string | null
 }
@@ -25,6 +26,7 @@ export type NewRun = Pick<
   | 'scoreRevision'
   | 'priorVersionId'
   | 'parentId'
+  | 'priceRules'
   | 'preset'
   | 'settings'
   | 'seed'
@@ -46,7 +48,7 @@ const SELECT = `
     score_revision AS scoreRevision, prior_version_id AS priorVersionId, prior_versions.name AS priorName,
     prior_versions.version AS priorVersion, parent_id AS parentId,
     (SELECT name FROM runs AS parents WHERE parents.id = runs.parent_id) AS parent,
-    preset, settings, seed, engine, split, warnings, stocks, walk, skill, note, median_step_ms AS medianStepMs,
+    preset, settings, seed, engine, split, warnings, stocks, walk, skill, note, price_rules AS priceRules, median_step_ms AS medianStepMs,
     training_seconds AS trainingSeconds,
     CASE WHEN trained THEN 'trained' WHEN jobs.status IN ('queued', 'running') THEN 'training' ELSE 'interrupted' END AS status
   FROM runs JOIN datasets ON datasets.id = runs.dataset_id
@@ -87,9 +89,9 @@ export function findRun({ db }: Store, name: string): StoredRun | undefined {
 export function insertRun({ db }: Store, run: NewRun): number {
   const insert = db.prepare(`
     INSERT INTO runs (name, created_at, dataset_id, data_version, scorer_id, score_revision, prior_version_id,
-      parent_id, preset, settings, seed, engine, split, warnings, stocks, walk)
+      parent_id, preset, settings, seed, engine, split, warnings, stocks, walk, price_rules)
     VALUES (@name, @now, @datasetId, @dataVersion, @scorerId, @scoreRevision, @priorVersionId,
-      @parentId, @preset, @settings, @seed, @engine, @split, @warnings, @stocks, @walk)`)
+      @parentId, @preset, @settings, @seed, @engine, @split, @warnings, @stocks, @walk, @priceRules)`)
   const row = {
     ...run,
     now: now(),
@@ -151,7 +153,7 @@ export interface Member {
 
 export function listMembers({ db }: Store, runId: number): Member[] {
   const query = db.prepare<[number], Member>(
-    "SELECT member, best_epoch AS bestEpoch FROM members WHERE run_id = ? AND plan ->> 'role' = 'seed' ORDER BY member"
+    'SELECT member, best_epoch AS bestEpoch FROM members WHERE run_id = ? ORDER BY member'
   )
   return query.all(runId)
 }

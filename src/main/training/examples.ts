@@ -3,7 +3,7 @@ import { SCORE_NAMES } from '@contract/datasets'
 import type { Settings } from '@contract/settings'
 import type { Day } from '../market/days'
 import { PRICE_FEATURES, recentVolatility } from '../market/features'
-import type { Market } from '../market/market'
+import { lastForecastDay, type Market } from '../market/market'
 import type { Span } from '../market/split'
 import { fitScale, type Moments } from './scaling'
 
@@ -42,10 +42,12 @@ export interface Examples {
   scaling: Scaling
   prices: Channel
   news?: Channel
-  /** Standardised returns. Where one is present, the day is labelled. */
+  /** Standardised returns. Where one is present, the day is labelled. A driver's never is. */
   moves: Channel
-  /** [stock, day] */
+  /** [stock, day]: 1 for a rise, 0 for a fall, and a half for an unchanged close. */
   rises: Float32Array
+  /** [stock]: the last day that it is forecast for. */
+  lastDays: number[]
 }
 
 /** Returns [stock][day], with NaN where there is no value. Made on demand, so that only one is in memory. */
@@ -106,6 +108,14 @@ function pooledNews({ market, news }: Observations, settings: Settings, width: n
   return [features, present]
 }
 
+/** Whether an unproven move stayed in the market tells of the day after it, so a forecast reads it in neither case. */
+function asKnownAtEachClose(market: Market): Market {
+  const returns = market.returns.map((row, stock) =>
+    market.unproven[stock].reduce((own, day) => own.with(day, NaN), row)
+  )
+  return { ...market, returns }
+}
+
 /** `basis` is the training days to fit the scaling on, or a scaling fitted before. */
 export function buildExamples(observations: Observations, settings: Settings, basis: Span | Scaling): Examples {
   const { market } = observations
@@ -116,30 +126,33 @@ export function buildExamples(observations: Observations, settings: Settings, ba
       if ('start' in basis) scaling[name][feature] = fitScale(rows, basis, name === 'news' ? 'pooled' : 'own')
       return scaling[name][feature]
     })
-  const flags = (holds: (move: number) => boolean): Float32Array => {
+  const cellsOf = (returns: Float64Array[], valueOf: (move: number) => number): Float32Array => {
     const cells = new Float32Array(stocks * days)
-    market.returns.forEach((row, stock) =>
-      row.forEach((move, day) => (cells[stock * days + day] = Number(holds(move))))
-    )
+    returns.forEach((row, stock) => row.forEach((move, day) => (cells[stock * days + day] = valueOf(move))))
     return cells
   }
+  const present = (returns: Float64Array[]) => cellsOf(returns, (move) => Number(Number.isFinite(move)))
 
-  const moved = flags(Number.isFinite)
+  const known = asKnownAtEachClose(market)
+  const outcomes = market.returns.map((row, stock) =>
+    market.stocks[stock].kind === 'stock' ? row : row.map(() => NaN)
+  )
   const volatilities = settings.volatilityScaling ? market.returns.map(recentVolatility) : undefined
   const scaled = (row: Float64Array, stock: number) =>
     volatilities ? row.map((value, day) => value / volatilities[stock][day]) : row
   const priceFeatures = PRICE_FEATURES[settings.priceFeatures].map(
-    (feature) => () => market.stocks.map((_, stock) => scaled(feature(market, stock), stock))
+    (feature) => () => market.stocks.map((_, stock) => scaled(feature(known, stock), stock))
   )
   const newsWidth = 'start' in basis ? observations.news.at(0)?.features.length : basis.news.length
   return {
     stocks,
     days,
     scaling,
-    prices: channel('prices', priceFeatures, moved),
+    prices: channel('prices', priceFeatures, present(known.returns)),
     news: newsWidth ? channel('news', ...pooledNews(observations, settings, newsWidth)) : undefined,
-    moves: channel('moves', [() => market.returns.map(scaled)], moved),
-    rises: flags((move) => move > 0)
+    moves: channel('moves', [() => outcomes.map(scaled)], present(outcomes)),
+    rises: cellsOf(outcomes, (move) => (move === 0 ? 0.5 : Number(move > 0))),
+    lastDays: market.stocks.map((stock) => lastForecastDay(market, stock))
   }
 }
 

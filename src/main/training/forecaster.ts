@@ -30,7 +30,7 @@ export async function createForecaster(engine: Engine, problem: Problem): Promis
   async function assess(weights: Arrays, span: Span): Promise<Assessment> {
     program.write(weights)
     const rise = new Float32Array((span.end - span.start) * examples.stocks)
-    let [misfit, right, cases, expectedEdges] = [0, 0, 0, 0]
+    let [misfit, right, cases, moved, expectedEdges] = [0, 0, 0, 0, 0]
     for (let start = span.start; start < span.end; start += BLOCK_DAYS) {
       const batch = buildBatch(examples, layout, [start], span)
       const outputs = await program.run(batch)
@@ -41,10 +41,11 @@ export async function createForecaster(engine: Engine, problem: Problem): Promis
         if (day >= span.end) return
         rise[(day - span.start) * examples.stocks + Math.floor(cell / BLOCK_DAYS)] = probability
         cases += batch.labelled[cell]
+        if (batch.rises[cell] !== 0.5) moved += batch.labelled[cell]
         if (Number(probability > 0.5) === batch.rises[cell]) right += batch.labelled[cell]
       })
     }
-    return { rise, loss: misfit / cases, accuracy: right / cases, expectedEdges }
+    return { rise, loss: misfit / cases, accuracy: right / (moved || 1), expectedEdges }
   }
   return { assess, dispose: () => program.dispose() }
 }

@@ -21,6 +21,7 @@ const alike = computed(() => findings.filter(({ kind }) => kind === finding.valu
 
 const ACTIONS: Partial<Record<Finding['kind'], Record<string, string>>> = {
   splits: { adjust: 'Adjust earlier prices', keep: 'Keep as real' },
+  badPrices: { skip: 'Skip the bad values', keep: 'Keep as real' },
   highBelowLow: { swap: 'Swap them', skip: 'Skip the row' },
   stale: { skip: 'Skip these days', keep: 'Keep as real' }
 }

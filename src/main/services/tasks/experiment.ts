@@ -32,7 +32,12 @@ export async function cells(
   const [{ store }, [{ source }], results] = [context, cells, [] as CellResult[]]
   const observations = once(() => {
     const data = marketData(store, source)
-    return observationsOf(data, data.marketOf(source.stocks ?? null), source.scorerId, source.revision)
+    return observationsOf(
+      data,
+      data.marketOf(source.stocks ?? null, { rules: source.priceRules ?? 'first' }),
+      source.scorerId,
+      source.revision
+    )
   })
   for (const cell of cells) {
     const report = () =>
