@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest'
 import { readDelivery } from '../../src/main/importing/delivery'
 import { Notes } from '../../src/main/importing/notes'
+import { useImports } from '../support/imports'
 import { useSandbox } from '../support/sandbox'
 
 const sandbox = useSandbox()
+const newDataset = useImports(sandbox)
 
 async function read(content, options = {}, name = 'ACME.csv') {
   const { news } = await readDelivery([sandbox.write(name, content)], options, new Notes())
@@ -59,4 +61,11 @@ describe('HTML entities', () => {
   ])('%s', async (written, headline) =>
     expect(await read(fileOf(written))).toEqual([`ACME 2024-03-12T20:30 ${headline}`])
   )
+
+  test('a headline that was stored undecoded is not added again', async () => {
+    const dataset = newDataset()
+    await dataset.write('first.csv', fileOf('Acme &amp;amp; Bolt'))
+    expect(await dataset.write('again.csv', fileOf('Acme &amp; Bolt'))).toMatch(/already has all of this/)
+    expect(dataset.news().map(({ headline }) => headline)).toEqual(['Acme &amp; Bolt'])
+  })
 })

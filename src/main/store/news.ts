@@ -31,9 +31,11 @@ export function newsWriter({ db }: Store, { id: datasetId, version }: DataVersio
   const insert = db.prepare(`
     INSERT INTO news (stock_id, published_at, digest, headline, time_known, dataset_id, version) VALUES (?, ?, ?, ?, ?, ?, ?)`)
 
-  return (stockId: number, { publishedAt, timeKnown, headline }: Headline): { id: number; added: boolean } => {
-    const identity = [stockId, publishedAt, crc32(headline), headline]
-    const known = find.get(identity) as number | undefined
+  return (stockId: number, { publishedAt, timeKnown, headline, written }: Headline): { id: number; added: boolean } => {
+    const identityOf = (text: string) => [stockId, publishedAt, crc32(text), text]
+    const identity = identityOf(headline)
+    // Earlier versions stored headlines with their HTML entities.
+    const known = (find.get(identity) ?? (written && find.get(identityOf(written)))) as number | undefined
     return {
       id: known ?? Number(insert.run(identity, Number(timeKnown), datasetId, version).lastInsertRowid),
       added: !known
