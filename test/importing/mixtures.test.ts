@@ -125,10 +125,10 @@ test.each(['first', 'last'])(
     const download = (name, from, factor) =>
       sandbox.write(name, [
         'date,ticker,close,adj close',
-        ...dates.slice(from, from + 5).map((date) => `${date},A,100,${100 * factor}`)
+        ...dates.map((date, at) => `${date},A,${100 * 1.001 ** at},${100 * 1.001 ** at * factor}`).slice(from, from + 5)
       ])
     await dataset.add([download('old.csv', 0, 1), download('new.csv', 3, 0.95)], { duplicates })
     const returns = [...dataset.data().marketOf(null).returns[0]].slice(1)
-    expect(returns).toEqual(new Array(7).fill(expect.closeTo(0, 9)))
+    expect(returns).toEqual(new Array(7).fill(expect.closeTo(0.001, 5)))
   }
 )
