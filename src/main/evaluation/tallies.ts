@@ -1,3 +1,4 @@
+import { outcomeOf } from '../market/first-rules'
 import type { Market } from '../market/market'
 import type { Span } from '../market/split'
 
@@ -34,12 +35,13 @@ export function outcomesOf(
   counts?: (move: number) => boolean
 ): Outcome[][] {
   const stocks = market.stocks.length
+  const moveOn = (stock: number, day: number) => outcomeOf(market.returns[stock][day], market.rules)
   return Array.from({ length: end - start }, (_, offset) => {
     const [day, outcomes] = [start + offset, [] as Outcome[]]
     for (let stock = 0; stock < stocks; stock++) {
-      const [move, probability] = [market.returns[stock][day], rise[day * stocks + stock]]
+      const [move, probability] = [moveOn(stock, day), rise[day * stocks + stock]]
       if (Number.isNaN(move) || Number.isNaN(probability) || counts?.(move) === false) continue
-      outcomes.push({ stock, probability, move, last: market.returns[stock][market.previous[stock][day]] })
+      outcomes.push({ stock, probability, move, last: moveOn(stock, market.previous[stock][day]) })
     }
     return outcomes
   })

@@ -2,7 +2,7 @@ import type { Stock } from '@contract/datasets'
 import type { PriceRules } from '@contract/runs'
 import { PRICE_FIELDS, type PriceField, type Series } from './bars'
 import { firstFrom, fromIsoDate, type Day } from './days'
-import { asFirstReturn, screenByFirstRules } from './first-rules'
+import { screenByFirstRules } from './first-rules'
 import { missedSessions } from './holidays'
 import type { IsKept, Screened } from './screened'
 import { screen } from './screening'
@@ -104,7 +104,7 @@ const ROUNDING = 2e-5
 
 function returnsOf(price: Float64Array, close: Float64Array, previous: Int32Array, rules: PriceRules): Float64Array {
   const moves = changes(price, previous)
-  if (rules === 'first') return moves.map(asFirstReturn)
+  if (rules === 'first') return moves
   for (let day = 0; day < moves.length; day++)
     if (Math.abs(moves[day]) < ROUNDING && close[day] === close[previous[day]]) moves[day] = 0
   return moves

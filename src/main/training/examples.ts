@@ -3,6 +3,7 @@ import { SCORE_NAMES } from '@contract/datasets'
 import type { Settings } from '@contract/settings'
 import type { Day } from '../market/days'
 import { PRICE_FEATURES, recentVolatility } from '../market/features'
+import { outcomeOf } from '../market/first-rules'
 import { lastForecastDay, type Market } from '../market/market'
 import type { Span } from '../market/split'
 import { fitScale, type Moments } from './scaling'
@@ -151,7 +152,7 @@ export function buildExamples(observations: Observations, settings: Settings, ba
     prices: channel('prices', priceFeatures, present(known.returns)),
     news: newsWidth ? channel('news', ...pooledNews(observations, settings, newsWidth)) : undefined,
     moves: channel('moves', [() => outcomes.map(scaled)], present(outcomes)),
-    rises: cellsOf(outcomes, (move) => (move === 0 ? 0.5 : Number(move > 0))),
+    rises: cellsOf(outcomes, (move) => (outcomeOf(move, market.rules) === 0 ? 0.5 : Number(move > 0))),
     lastDays: market.stocks.map((stock) => lastForecastDay(market, stock))
   }
 }
