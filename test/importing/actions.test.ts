@@ -151,6 +151,14 @@ describe('a corporate action', () => {
     expect(notes).toMatch(/closes do not show them: 1 \(ACME on 2024-03-05/)
   })
 
+  test("is no yearly dividend on every row, nor a model's split", async () => {
+    const { returns } = await read([
+      'date,close,dividend,split',
+      ...DATES.slice(0, 3).map((date) => `${date},50,2,train`)
+    ])
+    expect(returns).toEqual([0, 0])
+  })
+
   test('in an unknown column gets a note, and can be named', async () => {
     const lines = ['date,close,Dividende', '2024-03-04,100,', '2024-03-05,98,2']
     const { dataset, notes } = await read(lines)

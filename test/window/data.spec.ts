@@ -95,7 +95,7 @@ test('what the import dialog shows is what is stored, and History takes it back'
   await ticker.fill('ACME')
   await ticker.press('Enter')
   await select('Exchange', 'london', 'lond')
-  await expect(destination).toHaveText(['ACME', 'New', 'london', '2024-02-01', '2024-02-07', '4', '0', '0'])
+  await expect(destination).toHaveText(['ACME', 'New', 'stock', 'london', '2024-02-01', '2024-02-07', '4', '0', '0'])
   await finish()
 
   await button('Add files').click()
@@ -191,6 +191,41 @@ test('Health repairs one finding or all, and headlines sort across their pages',
   await button('Swap them, all 2').click()
   await expect(page.getByText('Nothing looks wrong')).toBeVisible()
   expect(sandbox.json('datasets')).toMatchObject([{ version: 3, prices: 5 }])
+  await close()
+  sandbox.remove()
+})
+
+test('naming unknown columns, parting a reused ticker, and changing a kind', async () => {
+  const sandbox = new Sandbox()
+  const lines = ['03-04;ACME;4,5', '03-05;ACME;4,6', '06-03;ACME;60,5', '06-03;^IDX;900,5', '06-04;^IDX;901,5']
+  writeFileSync(
+    sandbox.path('kurse.csv'),
+    ['Handelstag;Wertpapier;Ende', ...lines.map((line) => `2024-${line}`)].join('\n')
+  )
+  const { page, button, rows, select, drop, close } = await launch(sandbox.workspace, [1100, 640])
+
+  await expect(button('Import my data')).toBeVisible()
+  await drop([sandbox.path('kurse.csv')])
+  await select('Meaning of Handelstag', /^date$/)
+  await select('Meaning of Wertpapier', /^ticker$/)
+  await select('Meaning of Ende', /^close$/)
+  await expect(page.getByRole('alert')).toContainText('ACME stops at 4.6 on 2024-03-05')
+  await select('Long gap and a jump', 'Two companies')
+  await expect(rows('Destinations')).toHaveText([/^ACME.*stock/, /ACME_20240304.*stock/, /IDX.*index/])
+  await page.screenshot({ path: '/tmp/prices-w/a.png' })
+  await button('Import').click()
+  await button('Done').click()
+
+  await expect(rows('Stocks')).toHaveText([/ACME/, /ACME_20240304/, /IDX.*index/])
+  await select('Kind', 'commodity')
+  await expect(rows('Stocks').first()).toContainText('commodity')
+  await page.screenshot({ path: '/tmp/prices-w/b.png' })
+  sandbox.run('import', '--dataset', 'kurse', '--kind', '^IDX=rate')
+  expect(sandbox.json('history', '--dataset', 'kurse').map(({ change }) => change)).toEqual([
+    'Imported ^IDX as rate',
+    'Imported ACME as commodity',
+    'Imported kurse.csv'
+  ])
   await close()
   sandbox.remove()
 })

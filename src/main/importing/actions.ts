@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { pickBy } from 'es-toolkit'
+import { omit, pickBy } from 'es-toolkit'
 import vendors from '@resources/vendors.json'
 import type { Action } from '../market/actions'
 import type { Day } from '../market/days'
@@ -97,4 +97,12 @@ export function byDay(actions: Action[]): Action[] {
     days.set(action.day, { ...earlier, ...action, ...further })
   }
   return [...days.values()].sort((a, b) => a.day - b.day)
+}
+
+/** A screener gives the yearly dividend on every row, which is no payment. */
+export function withoutStandingDividends(actions: Action[], ticker: string, notes: Notes): Action[] {
+  const repeats = actions.filter(({ dividend }, at) => dividend && at && actions[at - 1].dividend)
+  if (repeats.length < 2 || 2 * repeats.length < actions.length) return actions
+  notes.add('Stocks with a dividend on most days, which is left out as a yearly figure', ticker)
+  return actions.map((action) => omit(action, ['dividend']))
 }

@@ -39,7 +39,9 @@ export class BadCells {
     }
   }
 
-  requireFew(rows: number): void {
-    for (const { first, count } of this.columns.values()) if (count > 1 ? count > FEW * rows : rows <= 2) throw first
+  /** An `optional` column that is mostly unreadable holds something else than its heading suggests. */
+  requireFew(rows: number, optional: readonly string[]): void {
+    for (const [column, { first, count }] of this.columns)
+      if (!optional.includes(column) && (count > 1 ? count > FEW * rows : rows <= 2)) throw first
   }
 }

@@ -9,7 +9,7 @@ import { DAY_MS, fromIsoDate, isWeekday, spacingOf, toIsoDate, type Day } from '
 import type { Delivery } from '../market/delivery'
 import { DEFAULT_EXCHANGE, exchangeOfTicker } from '../market/exchanges'
 import { usualName, type Listing } from '../market/listings'
-import { ACTION_FIELDS, actionReader, byDay, isEvent } from './actions'
+import { ACTION_FIELDS, actionReader, byDay, isEvent, withoutStandingDividends } from './actions'
 import { BadCells, type NumberReader } from './bad-cells'
 import { BarPile, LABELS } from './bar-pile'
 import { normalised, unitOf } from './columns'
@@ -56,11 +56,12 @@ export class PriceCollector {
     const badCells = new BadCells(this.notes)
     const days = new Set<Day>()
     const readRow = this.rowReader(table, badCells)
-    const { shareSeries } = table.habits
+    const isShare = (row: Row) => table.habits.shareSeries?.includes(row.text('series'))
+    const hasSeries = table.habits.shareSeries && table.find((row) => isShare(row) || undefined)
     let rows = 0
     table.read(
       (row) => {
-        if (shareSeries && !shareSeries.includes(row.text('series')))
+        if (hasSeries && !isShare(row))
           return this.notes.add('Rows skipped as block deals, bonds and other series', row.place)
         rows++
         try {
@@ -73,7 +74,7 @@ export class PriceCollector {
       this.notes,
       onShare
     )
-    badCells.requireFew(rows)
+    badCells.requireFew(rows, ACTION_FIELDS)
     requireDaily(table, days)
   }
 
@@ -91,7 +92,7 @@ export class PriceCollector {
     }
     const prices = pile.series()
     for (const [name, own] of actions) {
-      actions.set(name, byDay(own))
+      actions.set(name, withoutStandingDividends(byDay(own), name, this.notes))
       // An update may hold nothing of a stock but its delisting.
       if (!prices.has(name)) prices.set(name, new Float64Array())
     }

@@ -70,7 +70,9 @@ export function holderOn<Holder extends Listing>(holders: Holder[], day: Day): H
   return maxBy(begun, ({ from }) => from) ?? minBy(holders, ({ from }) => from)
 }
 
+export const isLongGap = (from: Day, to: Day): boolean => to - from >= LONG_GAP_DAYS
+
 /** A long gap and a jump, as when another company takes over a ticker. */
 export const mayBeAnother = (before: Bar, bar: Bar): boolean =>
-  bar.day - before.day >= LONG_GAP_DAYS &&
+  isLongGap(before.day, bar.day) &&
   [priceOf(bar) / priceOf(before), bar.close / before.close].every((ratio) => !(ratio < JUMP && ratio > 1 / JUMP))

@@ -13,6 +13,7 @@ import {
   compareListings,
   distinctName,
   holderOn,
+  isLongGap,
   joinListings,
   mayBeAnother,
   usualName,
@@ -192,7 +193,12 @@ class Identities {
     const isIdentified =
       listings.length && (!this.priced.has(name) || compareListings(this.stocks.listingsOf(name), listings) === 'same')
     if (kind !== 'stock' || isIdentified) return []
-    const [stored, incoming] = [this.stocks.storedBars(name), this.barsOf(name)]
+    const stored = this.stocks.storedBars(name)
+    const days = columnOf(this.parts.prices.get(name) ?? new Float64Array(), 'day')
+    const first = Math.min(days[0], stored.at(-1)?.day ?? Infinity)
+    // Most files go on from what is stored, and have no gap.
+    if (!(days[0] < stored[0]?.day) && !days.some((day, at) => isLongGap(at ? days[at - 1] : first, day))) return []
+    const incoming = this.barsOf(name)
     const storedDays = new Set(stored.map(({ day }) => day))
     const bars = (stored.length ? toBars(overlay([toSeries(stored), toSeries(incoming)])) : incoming).filter(
       (bar) => priceOf(bar) > 0

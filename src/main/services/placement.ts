@@ -24,7 +24,7 @@ export interface PlacementTerms extends Omit<ImportOptions, 'map'> {
 
 /** Many of its days begin a run of seven. A few special sessions at weekends make none. */
 function tradesEveryDay(days: Float64Array | Day[]): boolean {
-  const starts = Array.from(days).filter((day, at) => days[at + 6] === day + 6)
+  const starts = days.filter((day, at) => days[at + 6] === day + 6)
   return starts.length > days.length / 3
 }
 
