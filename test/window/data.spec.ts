@@ -212,14 +212,12 @@ test('naming unknown columns, parting a reused ticker, and changing a kind', asy
   await expect(page.getByRole('alert')).toContainText('ACME stops at 4.6 on 2024-03-05')
   await select('Long gap and a jump', 'Two companies')
   await expect(rows('Destinations')).toHaveText([/^ACME.*stock/, /ACME_20240304.*stock/, /IDX.*index/])
-  await page.screenshot({ path: '/tmp/prices-w/a.png' })
   await button('Import').click()
   await button('Done').click()
 
   await expect(rows('Stocks')).toHaveText([/ACME/, /ACME_20240304/, /IDX.*index/])
   await select('Kind', 'commodity')
   await expect(rows('Stocks').first()).toContainText('commodity')
-  await page.screenshot({ path: '/tmp/prices-w/b.png' })
   sandbox.run('import', '--dataset', 'kurse', '--kind', '^IDX=rate')
   expect(sandbox.json('history', '--dataset', 'kurse').map(({ change }) => change)).toEqual([
     'Imported ^IDX as rate',

@@ -17,10 +17,13 @@ import { choice, flagOf, pairs, toNumber, withSpellingOptions } from './options'
 import { Session } from './session'
 
 function withRepairOptions(command: Command): Command {
-  const { splits, highBelowLow, stale } = repairs.shape
+  const { splits, badPrices, highBelowLow, stale } = repairs.shape
   return command
     .addOption(
       choice('--splits <action>', 'adjust the earlier prices, or keep the move as real', splits.unwrap().options)
+    )
+    .addOption(
+      choice('--bad-prices <action>', 'remove prices that cannot be right, or keep them', badPrices.unwrap().options)
     )
     .addOption(choice('--high-below-low <action>', 'what to do with such a row', highBelowLow.unwrap().options))
     .addOption(choice('--stale <action>', 'what to do with days that only repeat a price', stale.unwrap().options))
@@ -140,7 +143,7 @@ export function addDataCommands(program: Command): void {
     .option('--date <date>', 'repair the findings of this day only')
     .action(async (options: object, command: Command) => {
       const [session, request] = [new Session(command), repairRequest.parse(options)]
-      if (request.splits ?? request.highBelowLow ?? request.stale ?? request.map) {
+      if (request.splits ?? request.badPrices ?? request.highBelowLow ?? request.stale ?? request.map) {
         const { notes } = await session.wait(startRepair(session.workspace, request))
         for (const note of notes) session.note(note)
       }

@@ -4,6 +4,7 @@ import { hasCompanyEnding } from '../market/names'
 import { DATE_FIELDS, kindOf, type Columns, type Field, type TableKind, type Vocabulary } from './columns'
 import { isCandle, looksLikeCompany } from './company-headings'
 import { isBlank, textOf, type Line } from './formats/sheet'
+import { isMissing } from './numbers'
 import { looksLikeDate } from './stamps'
 import { isDriver, looksLikeTicker, tickerInTitle, withoutNoise } from './tickers'
 import { habitsOf } from './vendors'
@@ -137,6 +138,8 @@ function namedBlocks({ header, above, below }: Candidate, vocabulary: Vocabulary
   return blocks ?? (repeats ? undefined : [{ columns, ticker: tickerInTitle(above) }])
 }
 
+const mayBePrice = (text: string): boolean => isMissing(text) || (/\d/.test(text) && !/\p{L}{4}|\d-\d/u.test(text))
+
 /** A date, and then one column of numbers for each stock. */
 function wideBlocks({ header, data }: Candidate, vocabulary: Vocabulary, field: Field): Block[] | undefined {
   const dated = header.findIndex((heading) => isDate(vocabulary.fieldOf(heading)))
@@ -147,7 +150,7 @@ function wideBlocks({ header, data }: Candidate, vocabulary: Vocabulary, field: 
       header[at] &&
       !vocabulary.ignores(header[at]) &&
       !/^(Average|Mean|Total|Sum)$/.test(header[at]) &&
-      data.some((row) => !/^(?!null$|none$).*(\p{L}{4}|\d-\d)/iu.test(row[at] ?? ''))
+      data.some((row) => mayBePrice(row[at] ?? ''))
   )
   // LOW and OPEN are tickers too.
   const shouts = (heading: string) => heading === heading.toUpperCase()

@@ -159,5 +159,3 @@ export function buildMarket(
     sessionsPerYear: rules === 'first' ? 252 : sessionsPerYear(days)
   }
 }
-
-export { tradingDays }

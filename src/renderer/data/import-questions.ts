@@ -41,6 +41,7 @@ export const questionsFor = (
     label: 'Long gap and a jump',
     choices: labelled({ separate: 'Two companies', join: 'One company' })
   },
+  badPrices: { label: 'Bad prices', choices: labelled({ skip: 'Remove them', keep: 'Keep as real' }) },
   highBelowLow: { label: 'High below low', choices: labelled({ swap: 'Swap them', skip: 'Skip the row' }) },
   splits: { label: 'Likely splits', choices: labelled({ adjust: 'Adjust earlier prices', keep: 'Keep as real moves' }) }
 })
