@@ -170,6 +170,8 @@ describe('a corporate action', () => {
   const CRSP = ['PERMNO,date,TICKER,PRC,DLSTCD,DLRET', '7,20240304,ACME,50,,']
   test.each([
     ['on a row with no price', [[...CRSP, '7,20240305,ACME,,574,-0.9']], '5'],
+    ['in brackets', [[...CRSP, '7,20240305,ACME,,574,(0.9)']], '5'],
+    ['in percent', [[...CRSP, '7,20240305,ACME,,574,-90%']], '5'],
     ['that is a total loss', [[...CRSP, '7,20240305,,,574,-1']], '0'],
     ['on the last price', [[...CRSP, '7,20240305,ACME,40,233,0.1']], '44'],
     ['alone in an update', [CRSP, [CRSP[0], '7,20240305,,,574,-0.9']], '5'],

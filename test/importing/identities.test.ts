@@ -39,6 +39,11 @@ describe('a renamed stock is one', () => {
     expect(closesOf(dataset)).toEqual(['ACME 10', 'ACME 11', 'ACME 12'])
   })
 
+  test('where its identifier is the only name that it has', async () => {
+    const dataset = await read(['ticker,date,close', '7,2024-03-04,10'], ['permno,date,close', '7,2024-03-05,11'])
+    expect(closesOf(dataset)).toEqual(['7 10', '7 11'])
+  })
+
   test('and so is one that gets a new ISIN overnight, but not one ISIN on two exchanges', async () => {
     const header = 'isin,ticker,date,close'
     const dataset = await read(

@@ -23,6 +23,14 @@ const ADJUSTMENT_HEADING = new RegExp(vendors.adjustmentHeadings)
 const DELISTING_CODE = new RegExp(vendors.delistingCodes)
 const RATIO = /^([\d.]+) ?(?:[:/]|-?for-?) ?([\d.]+)$/
 
+/** A spreadsheet may show a loss as (0.9), 0.9- or -90%. */
+function formattedReturn(text: string): number | undefined {
+  if (!/[)%-]$/.test(text)) return
+  const [, digits, percent] = /^[(-]?(\d*[.,]?\d+) ?(%?)[)-]?$/.exec(text) ?? []
+  if (!digits) return
+  return ((/[(-]/.test(text) ? -1 : 1) * Number(digits.replace(',', '.'))) / (percent ? 100 : 1)
+}
+
 function noteColumns({ layout, columns, habits, file }: Table, notes: Notes): void {
   const used = new Set(layout.blocks.flatMap((block) => Object.values(block.columns)))
   const unused = layout.header.filter((heading, at) => !used.has(at) && ADJUSTMENT_HEADING.test(normalised(heading)))
@@ -51,7 +59,8 @@ export function actionReader(table: Table, origin: number, numberOf: NumberReade
 
   /** CRSP writes a letter, or a code such as -66, for a return that it lacks. */
   function returnIn(row: Row, field: Field): number {
-    const value = /^[A-Z]$/.test(row.text(field)) ? NaN : numberOf(row, field)
+    const text = row.text(field)
+    const value = /^[A-Z]$/.test(text) ? NaN : (formattedReturn(text) ?? numberOf(row, field))
     return value >= -1 ? value : NaN
   }
 

@@ -132,7 +132,9 @@ class Identities {
     }
     const compared = (stock: string, listings: Listing[]) => compareListings(stocks.listingsOf(stock), listings)
     const namesakes = (listings: Listing[]) =>
-      listings.flatMap(({ ticker }) => [ticker, ...(holders.get(ticker) ?? []).map(({ stock }) => stock)]).reverse()
+      [usualName(listings), ...listings.map(({ ticker }) => ticker).reverse()]
+        .filter(Boolean)
+        .flatMap((ticker) => [ticker, ...(holders.get(ticker) ?? []).map(({ stock }) => stock)])
     const identified = (listings: Listing[]) =>
       [
         ...namesakes(listings),

@@ -102,7 +102,9 @@ export async function preview(request: ImportRequest, context: TaskContext): Pro
 
 export async function importFiles(request: ImportRequest, context: TaskContext): Promise<void> {
   const [{ store }, notes, secondsLeft] = [context, new Notes(), stopwatch()]
-  const { stated, options, background, terms } = completed(store, request, notes)
+  const { known, stated, options, background, terms } = completed(store, request, notes)
+  // A kind alone brings no real data to a simulated market.
+  const simulated = !request.paths.length && Boolean(known?.simulated)
   const delivery = await readDelivery(request.paths, options, notes, {
     ...background,
     onProgress: (read) =>
@@ -114,7 +116,7 @@ export async function importFiles(request: ImportRequest, context: TaskContext):
   const [first, ...others] = request.paths.length ? request.paths.map((path) => basename(path)) : kinds
   const source = first + (others.length ? ` and ${counted(others.length, 'other')}` : '')
   context.commit(() => {
-    const summary = addDelivery(store, delivery, { ...terms, source, scorer: FILE_SCORES, simulated: false }, notes)
+    const summary = addDelivery(store, delivery, { ...terms, source, scorer: FILE_SCORES, simulated }, notes)
     const { id } = requireDataset(store, request.dataset)
     saveAnswers(store, id, '', pick(request, ['columns', 'map']))
     for (const signature of delivery.signatures) saveAnswers(store, id, signature, stated)
