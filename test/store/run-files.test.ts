@@ -29,6 +29,16 @@ test.each(Object.keys(HARMS))(
   }
 )
 
+test('a new run with no verdict on its skill does not have its lost fit worked out again', async () => {
+  sandbox.copyIn()
+  sandbox.run('train', '--dataset', 'market', '--run', 'new', '--epochs', '1', '--set', 'seeds=1')
+  const store = openStore(sandbox.workspace)
+  store.db.exec("UPDATE runs SET skill = NULL WHERE name = 'new'")
+  const run = findRun(store, 'new')
+  rmSync(sandbox.path(`workspace/runs/${run.id}/fit.safetensors`))
+  await expect(fitOfRun(store, run)).rejects.toThrow(/"new" cannot be used.*fit.safetensors is missing/)
+})
+
 test('a run that is killed as it saves, and whose checkpoint is cut short, resumes to the same result', () => {
   sandbox.copyIn()
   const training = (run) => ['train', '--dataset', 'market', '--run', run, '--epochs', '3', '--set', 'seeds=1']

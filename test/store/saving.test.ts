@@ -42,6 +42,16 @@ test("the workspace's own files are refused, by any path, and the user's beside 
   expect(sandbox.json('runs')).toHaveLength(2)
 })
 
+test("a backup's files are refused too, and a file of the same name elsewhere is not", async () => {
+  sandbox.copyIn()
+  const stored = ['workspace.sqlite', 'runs/1/fit.safetensors', 'backups/format-4.sqlite']
+  for (const name of stored) sandbox.write(`backup/${name}`, 'Old')
+  for (const name of stored) await expect(save(`backup/${name}`), name).rejects.toThrow(/workspace's own files/)
+  sandbox.write('models/mine/fit.safetensors', 'Old')
+  await save('models/mine/fit.safetensors')
+  expect(read('models/mine/fit.safetensors')).toBe('New')
+})
+
 test('a link stays a link, and the file behind it keeps its permissions', async () => {
   chmodSync(sandbox.write('shared/old.csv', 'Old'), 0o600)
   for (const name of ['old.csv', 'new.csv']) {

@@ -82,12 +82,20 @@ function liesIn(folder: string, path: string): boolean {
 export const liesInOwnFolder = (workspace: string, path: string, folders = FOLDERS): boolean =>
   folders.some((name) => liesIn(join(workspace, name), path))
 
-/** Whether writing there would harm the workspace. The database of another one, such as a backup, counts too. */
+/** Whether it has the name and the place of a run's file or a format's copy, in whichever workspace. */
+function isStoredBesideDatabase(location: string): boolean {
+  const name = basename(location)
+  const way = RUN_FILE.test(name) ? '../..' : FORMAT_COPY.test(name) && '..'
+  return way && exists(join(dirname(location), way, DATABASE))
+}
+
+/** Whether writing there would harm the workspace, or another one such as a backup. */
 export function isOwnFile(workspace: string, path: string): boolean {
   const location = realLocation(path)
   const name = basename(location)
   return (
     [...DATABASE_FILES, RESERVE].includes(name) ||
+    isStoredBesideDatabase(location) ||
     liesInOwnFolder(workspace, location, ['owners', 'window']) ||
     ((RUN_FILE.test(name) || FORMAT_COPY.test(name)) && liesInOwnFolder(workspace, location)) ||
     [...storedFiles(workspace), ...sideFiles(workspace)].some((own) => realLocation(join(workspace, own)) === location)

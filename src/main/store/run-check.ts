@@ -8,12 +8,15 @@ interface RunRow {
   trained: number
   skill?: string | null
   walk?: string
+  /** 1 for a run that was made in format 5 or later. */
+  bans_win?: number
 }
 
 const SELECT = 'SELECT * FROM runs'
 
-/** Runs have had a file of their fit for as long as they have had a verdict on their skill, or could walk forward. */
-const hasFit = ({ skill, walk = 'null' }: RunRow): boolean => Boolean(skill) || walk !== 'null'
+/** Only runs of the first formats lack a file of their fit. They also had no verdict on their skill, and could not walk forward. */
+const hasFit = ({ bans_win: isRecent, skill, walk = 'null' }: RunRow): boolean =>
+  Boolean(isRecent) || Boolean(skill) || walk !== 'null'
 
 function expectedFiles({ db }: Store, run: RunRow): string[] {
   const finished = db.prepare<[number], number>('SELECT member FROM members WHERE run_id = ? AND best_epoch NOT NULL')
