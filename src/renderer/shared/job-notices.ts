@@ -1,3 +1,5 @@
+import { useLocalStorage } from '@vueuse/core'
+import { uniqBy } from 'es-toolkit'
 import { defineStore } from 'pinia'
 import { shallowRef } from 'vue'
 import { UserError, type Failure } from '@contract/errors'
@@ -8,6 +10,8 @@ const DIED: Failure = { code: 'worker-died', message: 'The program that ran it h
 
 export const failureOf = ({ status, failure }: Job): Failure | undefined =>
   failure ?? (status === 'interrupted' ? DIED : undefined)
+
+const hasDied = (job: Job): boolean => failureOf(job) === DIED
 
 export class JobFailure extends UserError {
   constructor(
@@ -22,6 +26,8 @@ export class JobFailure extends UserError {
 export const useJobNotices = defineStore('job-notices', () => {
   const shown = shallowRef<Job[]>([])
   const announced = new Set<number>()
+  /** By the time that they were made, since a restored workspace gives out its ids again. */
+  const dismissedDeaths = useLocalStorage<string[]>('dismissed deaths', [])
 
   function announce(job: Job): void {
     // The first note only sums up what was done.
@@ -31,9 +37,17 @@ export const useJobNotices = defineStore('job-notices', () => {
     shown.value = [...shown.value, job]
   }
 
-  function dismiss({ id }: Job): void {
-    shown.value = shown.value.filter((job) => job.id !== id)
+  /** Tells of jobs that died, even while no window was open, until they are started again. The newest come first. */
+  function followDeaths(jobs: Job[]): void {
+    const latest = uniqBy(jobs, ({ kind, subject }) => `${kind} ${subject}`).filter(hasDied)
+    shown.value = shown.value.filter((job) => !hasDied(job) || latest.some(({ id }) => id === job.id))
+    for (const job of latest.reverse()) if (!dismissedDeaths.value.includes(job.createdAt)) announce(job)
   }
 
-  return { shown, announce, dismiss }
+  function dismiss(job: Job): void {
+    shown.value = shown.value.filter(({ id }) => id !== job.id)
+    if (hasDied(job)) dismissedDeaths.value.push(job.createdAt)
+  }
+
+  return { shown, announce, followDeaths, dismiss }
 })

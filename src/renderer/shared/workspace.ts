@@ -51,6 +51,7 @@ export const useWorkspace = defineStore('workspace', () => {
       if (isActive(job)) unfinished.add(job.id)
       else if (unfinished.delete(job.id) && !toldInPlace.has(job.id)) notices.announce(job)
     }
+    notices.followDeaths(all)
   })
 
   /** Waits for a job. False if the user cancelled it; throws if it failed. */
