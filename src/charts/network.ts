@@ -81,7 +81,8 @@ export function networkChart(
 
   return {
     title: {
-      text: [key, ...notes.filter(Boolean)].join(' '),
+      // The key alone fills a line of the smallest window.
+      text: `${key}\n${notes.filter(Boolean).join(' ')}`.trim(),
       left: 4,
       bottom: 0,
       textStyle: { width: 700, overflow: 'break' }

@@ -12,7 +12,7 @@ export function priceChart({ dates, open, high, low, close, adjClose, news }: Pr
   const has = (values: Float64Array) => values.some(Number.isFinite)
   const candles = {
     type: 'candlestick' as const,
-    name: 'Price (blue rose, orange fell)',
+    name: 'Blue rose, orange fell',
     data: dates.map((_, day) => [open[day], close[day], low[day], high[day]]),
     itemStyle: { color: COLOURS.blue, borderColor: COLOURS.blue, color0: COLOURS.red, borderColor0: COLOURS.red }
   }
@@ -28,8 +28,9 @@ export function priceChart({ dates, open, high, low, close, adjClose, news }: Pr
     color: COLOURS.green
   }
   return {
-    legend: {},
-    grid: { bottom: 40 },
+    // Beside the Save button, a narrow panel has room for the legend only in two rows.
+    legend: { left: 8, right: 48, itemGap: 8 },
+    grid: { top: 48, bottom: 40 },
     tooltip: { trigger: 'axis' },
     dataZoom: [
       { type: 'inside', startValue: dates.length - DAYS_SHOWN },

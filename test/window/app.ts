@@ -28,6 +28,21 @@ export async function launch(workspace, size = [1280, 720], executablePath = ele
       await expect(page.locator('.n-base-select-option:visible')).toHaveCount(0)
     },
     rows: (table) => page.locator(`.n-data-table[aria-label="${table}"] tbody tr`),
+    /** The texts of table cells that are shortened, or out of sight to the right. */
+    cutOff: () =>
+      page
+        .locator('.n-data-table:visible')
+        .evaluateAll((tables) =>
+          tables.flatMap((table) =>
+            [...table.querySelectorAll('td .clipped')]
+              .filter(
+                (cell) =>
+                  cell.scrollWidth > cell.clientWidth ||
+                  cell.getBoundingClientRect().right > table.getBoundingClientRect().right
+              )
+              .map((cell) => cell.textContent)
+          )
+        ),
     willChoose: (filePaths) =>
       app.evaluate(({ dialog }, filePaths) => {
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths })

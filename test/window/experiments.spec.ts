@@ -6,22 +6,21 @@ import { launch } from './app.ts'
 
 test('an experiment file is run on the ticked stocks, exported as shown, kept after an import, and deleted', async () => {
   const sandbox = new Sandbox()
-  sandbox.run(
-    'import',
-    plantMarket({ ...MARKETS.linear, stocks: 6, days: 400 }, 1, sandbox.folder).prices,
-    '--dataset',
-    'm'
-  )
+  for (const [seed, dataset] of ['m', 'n'].entries()) {
+    const { prices } = plantMarket({ ...MARKETS.linear, stocks: 6, days: 400 }, seed + 1, sandbox.folder)
+    sandbox.run('import', prices, '--dataset', dataset)
+  }
   const models = { ours: { settings: { seeds: 1, epochs: 6 }, sweep: { lags: [2, 3] } }, line: { preset: 'logistic' } }
-  writeFileSync(sandbox.path('e.json'), JSON.stringify({ name: 'mine', datasets: ['m'], seeds: 1, models }))
   const { page, button, open, rows, tab, select, willChoose, willSave, close } = await launch(sandbox.workspace)
 
-  async function start() {
+  async function start(experiment = { name: 'mine', datasets: ['m'], seeds: 1, models }) {
+    writeFileSync(sandbox.path('e.json'), JSON.stringify(experiment))
     await willChoose([sandbox.path('e.json')])
     await button('Run an experiment').click()
     await page.getByText('From a file…').dblclick()
   }
 
+  await select('Data set', 'm')
   for (const ticker of ['S000', 'S001', 'S002', 'S004']) await page.getByLabel(`Tick ${ticker}`).click()
   await open('Experiments')
   await start()
@@ -47,13 +46,16 @@ test('an experiment file is run on the ticked stocks, exported as shown, kept af
   await tab('Sensitivity')
   await expect(page.getByRole('img', { name: 'lags' })).toBeVisible()
 
-  await willSave(sandbox.path('table.tex'))
-  await button('Export').click()
-  await page.getByText('LaTeX').click()
-  await expect(page.getByText('table.tex')).toBeVisible()
-  expect(readFileSync(sandbox.path('table.tex'), 'utf8')).toBe(
-    sandbox.run('experiment', 'show', 'mine', '--format', 'latex')
-  )
+  for (const choice of ['CSV', 'Markdown', 'LaTeX']) {
+    const format = choice.toLowerCase()
+    await willSave(sandbox.path(`table.${format}`))
+    await button('Export').click()
+    await page.locator('.n-dropdown-option:visible', { hasText: choice }).click()
+    await expect(page.getByText(`table.${format}`)).toBeVisible()
+    expect(readFileSync(sandbox.path(`table.${format}`), 'utf8')).toBe(
+      sandbox.run('experiment', 'show', 'mine', '--format', format)
+    )
+  }
 
   writeFileSync(sandbox.path('day.csv'), 'date,ticker,close\n2013-07-15,S000,100\n')
   sandbox.run('import', sandbox.path('day.csv'), '--dataset', 'm')
@@ -71,15 +73,35 @@ test('an experiment file is run on the ticked stocks, exported as shown, kept af
     await expect(page.getByText(left)).toBeVisible()
   }
 
-  await button('Compare with baselines').dblclick()
-  await expect(page.getByText('On m version 2, 4 stocks')).toBeVisible()
+  const lines = { line: models.line, short: { ...models.line, settings: { lags: 1 } } }
+  await start({ name: 'both', datasets: ['m', 'n'], seeds: 1, models: lines })
+  await expect(page.getByText('4 of 4 cells')).toBeVisible()
+  await tab('Differences')
+  const { differences } = sandbox.json('experiment', 'show', 'both')
+  const gaps = differences.map(({ logLoss }) => Math.abs(logLoss.value).toFixed(4))
+  expect(new Set(gaps).size).toBe(2)
+  for (const [index, { dataset }] of [...differences.entries()].reverse()) {
+    await select('Data', dataset)
+    await expect(rows('Differences').locator('td').last()).toHaveText(new RegExp(`^.?${gaps[index]} `))
+  }
+
+  const endless = { preset: 'lstm', settings: { epochs: 100_000, patience: 100_000 } }
+  await start({ name: 'endless', datasets: ['m'], seeds: 1, models: { endless } })
   await button('Pause').click()
   await button('Resume').click()
-  await button('Pause').click()
-  await expect(button('Resume')).toBeVisible()
-  expect(sandbox.json('experiment', 'list')).toMatchObject([
-    { name: 'baselines on m', sources: [{ stocks: { length: 4 } }] }
-  ])
+  await expect(button('Resume')).toHaveCount(0)
+
+  // It waits behind the endless one, so it cannot finish first.
+  await button('Compare with baselines').dblclick()
+  await expect(page.getByRole('status')).toContainText('1 more')
+  expect(sandbox.json('experiment', 'list').find(({ name }) => name === 'baselines on m')).toMatchObject({
+    sources: [{ stocks: { length: 4 } }]
+  })
+  await page.evaluate(async () => {
+    const { value: jobs } = await globalThis.causalstock.call('jobs.list')
+    for (const { id } of jobs) await globalThis.causalstock.call('jobs.cancel', { id })
+  })
+  await expect(page.getByRole('status')).toBeEmpty()
   await close()
   sandbox.remove()
 })

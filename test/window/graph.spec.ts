@@ -10,13 +10,17 @@ test("an earlier version's edges are weighed again, a required one is shown, and
   writeFileSync(sandbox.path('rule.csv'), 'source,target,lag,belief\nS002,S002,2,required\n')
   sandbox.run('prior', 'import', sandbox.path('rule.csv'), '--dataset', dataset, '--prior', 'rule')
   sandbox.run('retrain', 'first', '--prior', 'rule', '--run', 'ruled')
-  const { page, button, open, tab, select, rows, willSave, close } = await launch(sandbox.workspace, [1100, 640])
+  const { page, button, open, tab, select, rows, willSave, cutOff, close } = await launch(
+    sandbox.workspace,
+    [1100, 640]
+  )
   const summary = page.getByRole('region', { name: 'Summary' })
 
   await open('Graph')
+  await expect(page.getByRole('region', { name: 'Best supported' })).toContainText('required')
   await tab('Edges')
   await expect(rows('Edges').filter({ hasText: 'required' })).toContainText([/S002.*S002.*2/])
-  await expect(page.getByRole('region', { name: 'Best supported' })).toContainText('required')
+  await expect.poll(cutOff).toEqual([])
 
   await select('Run', 'first')
   await expect(summary).toContainText('weighed by an earlier version')
@@ -25,6 +29,12 @@ test("an earlier version's edges are weighed again, a required one is shown, and
   await expect(summary).toContainText(/discovered at a false discovery rate of 10%/)
   await rows('Edges').first().click()
   await expect(page.getByLabel('Evidence')).toContainText('the move')
+  await expect(rows('Edges').first().getByText('discovered')).toBeInViewport({ ratio: 1 })
+  await button('Close').click()
+  await tab('Over time')
+  await expect(page.locator('td').first()).toBeVisible()
+  await expect.poll(cutOff).toEqual([])
+  await tab('Edges')
 
   await select('False discovery rate', '50%')
   await expect(summary).toContainText('rate of 50%')

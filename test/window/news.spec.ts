@@ -24,15 +24,13 @@ async function chooseModel({ open, select, willChoose }, model) {
   await select('Model', 'A GGUF file')
 }
 
-const cutShort = (page) =>
-  page
-    .locator('td .clipped')
-    .evaluateAll((cells) => cells.filter((cell) => cell.scrollWidth > cell.clientWidth).map((cell) => cell.textContent))
-
 test('headlines are corrected as typed, and the table, charts and export follow the scores and the filters', async () => {
   const filler = Array.from({ length: 520 }, (_, index) => `Item ${index}`)
   importHeadlines('Nestlé profit surges', 'Shares tumble', 'Meeting on Monday', ...filler)
-  const { page, button, open, tab, rows, select, willSave, close } = await launch(sandbox.workspace, [1100, 640])
+  const { page, button, open, tab, rows, select, willSave, cutOff, close } = await launch(
+    sandbox.workspace,
+    [1100, 640]
+  )
   const field = (name) => page.getByRole('textbox', { name, exact: true })
   const search = (text) => page.getByPlaceholder('Search headlines').fill(text)
   const sortBy = (title) => page.locator('th', { hasText: title }).click()
@@ -47,6 +45,14 @@ test('headlines are corrected as typed, and the table, charts and export follow 
     return readCsv(path)
   }
   await open('News')
+
+  await test.step('hiding the scoring panel leaves room to read the headlines', async () => {
+    await search('NESTLE')
+    await expect(headlines).toHaveCount(1)
+    await button('Hide scoring').click()
+    await expect.poll(cutOff).toEqual([])
+    await button('Show scoring').click()
+  })
 
   await test.step('Enter opens a headline and saves nothing', async () => {
     await search('NESTLE')
@@ -70,7 +76,7 @@ test('headlines are corrected as typed, and the table, charts and export follow 
     await field('sentiment').fill('-0,8')
     await field('sentiment').press('Enter')
     await expect(headlines).toHaveText([/✎ Nestlé profit surges7.0−0.87.07.07.0/])
-    expect((await cutShort(page)).filter((text) => !text.includes('Nestlé'))).toEqual([])
+    expect((await cutOff()).filter((text) => !text.includes('Nestlé'))).toEqual([])
     await headlines.click()
     await button('Remove my correction').click()
     await expect(headlines).toHaveText([/S000Nestlé profit surges$/])

@@ -223,20 +223,6 @@ test('the list, its spread and export, the reasons and What if all follow the ch
 })
 
 test('no ticker or figure is cut off in the smallest window', async () => {
-  const cutOff = () =>
-    page
-      .locator('.n-data-table:visible')
-      .evaluateAll((tables) =>
-        tables.flatMap((table) =>
-          [...table.querySelectorAll('td .clipped')]
-            .filter(
-              (cell) =>
-                cell.scrollWidth > cell.clientWidth ||
-                cell.getBoundingClientRect().right > table.getBoundingClientRect().right
-            )
-            .map((cell) => cell.textContent)
-        )
-      )
   for (const [screen, tab, table] of [
     ['Evaluation', 'By month', 'Scores by month'],
     ['Portfolio', 'Months', 'Monthly returns'],
@@ -247,8 +233,15 @@ test('no ticker or figure is cut off in the smallest window', async () => {
     await window.open(screen)
     await window.tab(tab)
     await expect(window.rows(table).first()).toBeVisible()
-    await expect.poll(cutOff).toEqual([])
+    await expect.poll(window.cutOff).toEqual([])
   }
+})
+
+test("the model is saved as the command line's ONNX file", async () => {
+  await window.open('Forecast')
+  const file = await saved('window.onnx', fromMenu('More', 'The model as ONNX'))
+  sandbox.run('onnx', 'run', '--out', sandbox.path('command.onnx'))
+  expect(readFileSync(file).equals(readFileSync(sandbox.path('command.onnx')))).toBe(true)
 })
 
 test('the journal opens after the last run is deleted', async () => {

@@ -15,11 +15,11 @@ const statusOf = ({ discovered, required, real }: LearnedEdge) =>
   `${discovered ? 'discovered' : required ? 'required' : 'candidate'}${simulated ? (real ? ', true' : ', false') : ''}`
 const COLUMNS: Column<LearnedEdge>[] = [
   ...EDGE_COLUMNS,
+  { title: 'Status', value: statusOf, width: simulated ? 130 : 90 },
   figure('Strength', ({ strength }) => strength, fixed, { hint: HINTS.strength }),
   figure('Probability', ({ probability }) => probability, whole, { hint: HINTS.probability }),
   figure('Stability', ({ stability }) => stability, whole, { hint: HINTS.stability }),
-  figure('Score', ({ score }) => score, scoreText, { hint: HINTS.score }),
-  { title: 'Status', value: statusOf, width: simulated ? 130 : 90 }
+  figure('Score', ({ score }) => score, scoreText, { hint: HINTS.score })
 ]
 </script>
 

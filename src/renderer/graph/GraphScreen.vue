@@ -58,6 +58,10 @@ const edges = computed(() =>
   )
 )
 const isFiltered = computed(() => tab.value === 'Network' || tab.value === 'Edges')
+/** In a small window, the tables of edges need its room until it has something to say of the user's choice. */
+const hasSidePanel = computed(() =>
+  tab.value === 'Edges' || tab.value === 'Over time' ? Boolean(selected.value ?? focus.value) : tab.value !== 'Compare'
+)
 
 function select({ source, target, lag }: Edge): void {
   selected.value = { source, target, lag }
@@ -149,7 +153,7 @@ function focusOn(ticker: string | null): void {
         <CompareTab v-else :request="request" :run="run" />
       </section>
 
-      <aside v-if="tab !== 'Compare'" class="panel column scroll" style="width: 330px; flex: none">
+      <aside v-if="hasSidePanel" class="panel column scroll" style="width: 330px; flex: none">
         <EdgePanel
           v-if="selected"
           :request="request"

@@ -2,7 +2,7 @@
 import { refDebounced } from '@vueuse/core'
 import { maxBy } from 'es-toolkit'
 import { NButton, NSelect } from 'naive-ui'
-import { computed, ref, shallowRef } from 'vue'
+import { computed, ref, shallowRef, watch } from 'vue'
 import type { Dataset } from '@contract/datasets'
 import { isActive } from '@contract/jobs'
 import type { NewsSort } from '@contract/scoring'
@@ -33,13 +33,18 @@ const chosen = ref<number>()
 const filters = ref(noFilters())
 const sort = shallowRef<NewsSort | null>(null)
 const corrections = ref(0)
+const showsScoring = ref(true)
 
+const endedScorings = computed(() =>
+  workspace.jobs
+    .filter((job) => job.kind === 'score' && !isActive(job))
+    .map(({ id }) => id)
+    .join()
+)
+// The panel is what says how a scoring ended.
+watch(endedScorings, () => (showsScoring.value = true))
 /** Changes whenever headlines or scores may have, here or on the command line. */
-const revision = computed(() => [
-  dataset.version,
-  corrections.value,
-  workspace.jobs.filter((job) => job.kind === 'score' && !isActive(job)).map(({ id }) => id)
-])
+const revision = computed(() => [dataset.version, corrections.value, endedScorings.value])
 const scorers = useCall(
   'scoring.scorers',
   () => ({ dataset: dataset.name }),
@@ -76,7 +81,7 @@ const provenance = computed(() =>
     <NButton type="primary" @click="openImport(dataset.name)">Add files</NButton>
   </EmptyState>
   <div v-else class="split">
-    <ScoringPanel :dataset="dataset.name" />
+    <ScoringPanel v-show="showsScoring" :dataset="dataset.name" />
     <section class="panel column grow">
       <div class="row">
         <NSelect
@@ -112,7 +117,12 @@ const provenance = computed(() =>
       <p v-if="scorer?.kind === 'embedding'" class="faint">
         These are embeddings of {{ scorer.width }} numbers. Training can use them; there are no scores to show.
       </p>
-      <TabBar v-model="tab" :tabs="TABS" />
+      <div class="row">
+        <TabBar v-model="tab" class="grow" :tabs="TABS" />
+        <NButton size="small" quaternary @click="showsScoring = !showsScoring">{{
+          showsScoring ? 'Hide scoring' : 'Show scoring'
+        }}</NButton>
+      </div>
       <FilterBar v-show="tab !== 'Try a headline'" v-model="filters" />
       <TrialTab v-if="tab === 'Try a headline'" />
       <p v-else-if="problem" class="faint">{{ problem }}</p>
