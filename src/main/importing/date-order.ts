@@ -16,9 +16,12 @@ function spanOf(days: (Day | undefined)[]): number {
   return known.length < days.length ? Infinity : known[known.length - 1] - known[0]
 }
 
+/** The files of one import mostly hold the same dates. */
+const readings = memoize(daysOf)
+
 /** Reads a table's dates, all in one order: the one that the table proves, or else the user's. */
 export function dayReader(table: Table, datesIn: (row: Row) => string[]): (row: Row, date: string) => Day | undefined {
-  const [readings, answer] = [memoize(daysOf), table.answers.dateOrder]
+  const answer = table.answers.dateOrder
   const written = once(() => {
     const dates = new Set<string>()
     table.find((row): undefined => void datesIn(row).forEach((date) => dates.add(date)))

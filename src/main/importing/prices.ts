@@ -28,6 +28,7 @@ const [HIGH, LOW, CLOSE, ADJUSTED, VOLUME] = (['high', 'low', 'close', 'adjClose
 
 /** A stock that seldom trades has long gaps too, but not of one length. */
 function requireDaily({ file }: Table, days: Set<Day>): void {
+  if (days.values().some((day) => days.has(day + 1) && days.has(day + 2))) return
   const sorted = [...days].sort((a, b) => a - b)
   const spacing = spacingOf(sorted)
   const gaps = sorted.slice(1).map((day, before) => day - sorted[before])

@@ -59,6 +59,7 @@ const inverse = ({ traded, adjusted, volume }: Scale): Scale => ({
  * days, so whichever part ends sooner is brought to the other's scale: else the seam would show as a move.
  */
 export function merged(stored: Bar[], incoming: Bar[]): { bars: Bar[]; rescaledBy?: number; doubtful?: boolean } {
+  if (!stored.length) return { bars: incoming.slice() }
   const known = new Map(stored.map((bar) => [bar.day, bar]))
   const overlapOf = (bars: Bar[]) =>
     bars.flatMap((bar) => [known.get(bar.day)].flatMap((old) => (old ? { old, bar } : [])))
