@@ -36,7 +36,7 @@ export function matrixChart(stocks: Stock[], cells: Cell[], visualMap: Option['v
       { type: 'inside', yAxisIndex: 0 }
     ],
     xAxis: { ...axis, name: 'Follower', axisLabel: { rotate: 90, fontSize: 10 } },
-    yAxis: { ...axis, name: 'Leader', inverse: true, axisLabel: { fontSize: 10, textMargin: [2, 0] } },
+    yAxis: { ...axis, name: 'Leader', inverse: true, axisLabel: { fontSize: 10, lineHeight: 11 } },
     visualMap: { orient: 'horizontal', left: 'center', top: 2, ...visualMap },
     series: {
       type: 'heatmap',

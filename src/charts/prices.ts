@@ -28,9 +28,9 @@ export function priceChart({ dates, open, high, low, close, adjClose, news }: Pr
     color: COLOURS.green
   }
   return {
-    // Beside the Save button, a narrow panel has room for the legend only in two rows.
-    legend: { left: 8, right: 48, itemGap: 8 },
-    grid: { top: 48, bottom: 40 },
+    // It shares one row of a narrow panel with the Save button.
+    legend: { left: 0, itemWidth: 10, itemGap: 8 },
+    grid: { bottom: 40 },
     tooltip: { trigger: 'axis' },
     dataZoom: [
       { type: 'inside', startValue: dates.length - DAYS_SHOWN },
@@ -40,7 +40,7 @@ export function priceChart({ dates, open, high, low, close, adjClose, news }: Pr
     yAxis: { type: 'value', name: 'Price', scale: true },
     series: [
       ...([open, high, low].every(has) ? [candles] : has(close) ? [line('Close', close, COLOURS.blue)] : []),
-      ...(isAdjusted ? [line('Adjusted close', adjClose, COLOURS.grey)] : []),
+      ...(isAdjusted ? [line('Adjusted', adjClose, COLOURS.grey)] : []),
       ...(marks.data.length ? [marks] : [])
     ]
   }

@@ -14,9 +14,11 @@ export function themeOf(dark: boolean): object {
   const [text, faint, line, background] = dark
     ? ['#dcdce0', '#a0a0a8', '#34343a', '#18181c']
     : ['#1f2328', '#59616b', '#e4e6ea', '#ffffff']
+  // Left to itself, ECharts takes a Chinese character's width for it, which is far too little where no font has one.
+  const lineHeight = 14
   const axis = {
     axisLine: { lineStyle: { color: faint } },
-    axisLabel: { color: faint, hideOverlap: true },
+    axisLabel: { color: faint, hideOverlap: true, lineHeight },
     splitLine: { lineStyle: { color: line } },
     nameTextStyle: { color: faint },
     nameLocation: 'middle',
@@ -27,7 +29,10 @@ export function themeOf(dark: boolean): object {
     backgroundColor: background,
     animation: false,
     textStyle: { fontFamily: 'system-ui, sans-serif' },
-    title: { textStyle: { color: faint, fontSize: 11, fontWeight: 'normal' }, subtextStyle: { color: faint } },
+    title: {
+      textStyle: { color: faint, fontSize: 11, fontWeight: 'normal', lineHeight },
+      subtextStyle: { color: faint }
+    },
     // A report's text is measured with no font at hand, and may be drawn wider.
     legend: { top: 4, textStyle: { color: text }, itemWidth: 18, itemHeight: 10, itemGap: 24 },
     // Drawn, not parsed as HTML, so users' text stays text.
