@@ -48,5 +48,15 @@ test('runs on different stocks are not compared as like for like', () => {
   sandbox.run(...train('subsets', 'all'))
   sandbox.run(...train('subsets', 'some', '--stocks', 'S000,S001,S002'))
   expect(sandbox.json('compare', 'all', 'some').caveat).toMatch(/different stocks, so .* not like for like/)
+  expect(sandbox.run('runs')).toMatch(/some: subsets, 3 stocks/)
   expect(sandbox.json('compare', 'all', 'all').caveat).toBeNull()
+})
+
+test("a journal's entries keep their day when the import that they rest on is undone", () => {
+  const entries = () => sandbox.table('journal', '--dataset', 'market').map(({ date, in_time }) => [date, in_time])
+  const before = entries()
+  while (sandbox.json('datasets').find(({ name }) => name === 'market').prices)
+    sandbox.run('undo', '--dataset', 'market')
+  expect(before).not.toEqual([])
+  expect(entries()).toEqual(before)
 })

@@ -103,7 +103,7 @@ export const comparison = z.object({
   after: side,
   /** Why the two sides' figures cannot be set against each other, if they cannot. */
   caveat: z.string().nullable(),
-  /** Discovered in either run. A side is null where its run lacks the stock or the lag. */
+  /** Discovered in either run, between stocks of both. A side is null where its run lacks the lag. */
   edges: z.array(
     edge.extend({
       change: z.enum(['gained', 'lost', 'kept']),

@@ -21,9 +21,10 @@ export const describeRun = (run: Run): string => `${run.name}: ${describeInputs(
 export function describeInputs(run: Run): string {
   const inputs = run.scorer ? `prices and news (${run.scorer})` : 'prices only'
   const prior = run.prior ? `, prior "${run.prior.name}" version ${run.prior.version}` : ''
+  const stocks = run.stocks ? `, ${counted(run.stocks.length, 'stock')}` : ''
   const state =
     run.trainingSeconds === null ? run.status : `trained in ${duration(run.trainingSeconds)} on ${run.engine}`
-  return `${run.dataset}${run.simulated ? ' (simulated)' : ''}, ${inputs}${prior}, preset ${run.preset}, seed ${run.seed}, ${state}`
+  return `${run.dataset}${run.simulated ? ' (simulated)' : ''}${stocks}, ${inputs}${prior}, preset ${run.preset}, seed ${run.seed}, ${state}`
 }
 
 export function describeSplit({ split: { train, valid, test }, walk }: Run): string {

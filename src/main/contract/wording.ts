@@ -7,7 +7,12 @@ export const percent = (share: number, digits = 1): string => `${fixed(100 * sha
 /** For a share that the user chose, which rounding would turn into another. */
 export const exactPercent = (share: number): string => `${Number((100 * share).toPrecision(12))}%`
 export const fixed = (value: number | null, digits = 3): string =>
-  value === null ? 'n/a' : value.toFixed(digits).replace('-', '−')
+  value === null
+    ? 'n/a'
+    : value
+        .toFixed(digits)
+        .replace(/^-(?=[0.]+$)/, '')
+        .replace('-', '−')
 export const grouped = (count: number): string => count.toLocaleString('en')
 export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`
 export const period = (range: DateRange | null): string => (range ? `${range.from} to ${range.to}` : 'none')

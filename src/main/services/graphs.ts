@@ -88,7 +88,8 @@ type OpenGraph = ReturnType<typeof openGraph>
 
 /** What two runs have to share for their figures to be set against each other. */
 const GROUNDS: Record<string, (opened: OpenGraph) => unknown> = {
-  data: ({ run }) => [run.datasetId, run.dataVersion, run.priceRules],
+  data: ({ run }) => [run.datasetId, run.dataVersion],
+  'rules for prices': ({ run }) => run.priceRules,
   stocks: ({ graph }) => graph.stocks.map(({ ticker }) => ticker),
   days: ({ run }) => run.split.valid
 }

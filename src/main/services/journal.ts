@@ -2,18 +2,19 @@ import { meanBy, memoize, minBy, uniq } from 'es-toolkit'
 import type { JournalEntry } from '@contract/forecasts'
 import { accuracyOf, countOf, tallyOf } from '../evaluation/tallies'
 import { toIsoDate, type Day } from '../market/days'
-import { nextSession } from '../market/holidays'
+import { nextSession, type Listing } from '../market/holidays'
 import type { Market } from '../market/market'
 import { closeOf } from '../market/sessions'
 import { rankingOf } from '../portfolio/strategies'
 import type { Store } from '../store/database'
 import { readJournal, type FrozenForecast } from '../store/journal'
+import { everListed } from '../store/stocks'
 import { marketData, RECENT_DAYS, requireDataset } from './market-data'
 
 const TOP = 3
 
 /** The session that it was made for. Where that was not stored, it is worked out from the days that were known then. */
-function sessionOf({ day, lastDay }: FrozenForecast, stocks: Market['stocks'], days: Day[]): Day {
+function sessionOf({ day, lastDay }: FrozenForecast, stocks: Listing[], days: Day[]): Day {
   return day ?? nextSession({ stocks, days: days.filter((each) => each <= lastDay) }, lastDay)
 }
 
@@ -48,8 +49,9 @@ export function journalOf(store: Store, name: string): JournalEntry[] {
   return frozen.map((forecast) => {
     const { runId, run, madeAt, lastDay, tickers, probability } = forecast
     const own = tickers.map((ticker) => indexOf.get(ticker))
-    const stocks = own.flatMap((stock) => (stock === undefined ? [] : market.stocks[stock]))
-    const date = sessionOf(forecast, stocks.length ? stocks : market.stocks, market.days)
+    const known = own.flatMap((stock) => (stock === undefined ? [] : market.stocks[stock]))
+    const stocks = known.length ? known : everListed(store, dataset.id, tickers)
+    const date = sessionOf(forecast, stocks, market.days)
     const ranked = [...rankingOf(probability).stocks]
     const top = ranked.slice(0, TOP)
     const outcomes = ranked
@@ -57,7 +59,7 @@ export function journalOf(store: Store, name: string): JournalEntry[] {
       .filter(({ move }) => !Number.isNaN(move))
     const tally = tallyOf(outcomes)
     const meanMove = (some: typeof outcomes) => (some.length ? meanBy(some, ({ move }) => move) : null)
-    const exchanges = uniq(stocks.map(({ exchange }) => exchange))
+    const exchanges = uniq(stocks.filter(({ kind }) => kind === 'stock').map(({ exchange }) => exchange))
     const inTime = exchanges.every((exchange) => Date.parse(madeAt) < closeOf(exchange, date))
     // One that was made late cannot replace one that was made in time.
     const superseded = seen.has(`${runId} ${date} ${inTime}`)

@@ -39,6 +39,14 @@ export function everHeld({ db }: Store, datasetId: number, ticker: string): bool
   return db.prepare('SELECT 1 FROM stocks WHERE dataset_id = ? AND ticker = ?').get(datasetId, ticker) !== undefined
 }
 
+/** Where these stocks traded in any version, undone ones included. */
+export function everListed({ db }: Store, datasetId: number, tickers: string[]): Pick<Stock, 'kind' | 'exchange'>[] {
+  const query = db.prepare<[number, string], Pick<Stock, 'kind' | 'exchange'>>(`
+    SELECT DISTINCT 'stock' AS kind, exchange FROM stocks JOIN stock_facts ON stock_id = id
+    WHERE dataset_id = ? AND ticker IN (SELECT value FROM json_each(?))`)
+  return query.all(datasetId, JSON.stringify(tickers))
+}
+
 /** Adds the stock if it is new, and states its facts as of this version. */
 export function saveStock({ db }: Store, { id, version }: DataVersion, stock: Omit<StoredStock, 'id'>): StoredStock {
   db.prepare('INSERT OR IGNORE INTO stocks (dataset_id, ticker) VALUES (?, ?)').run(id, stock.ticker)
