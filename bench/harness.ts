@@ -66,7 +66,8 @@ export function recovery(graph: Row[], truth: string[]) {
   const ranked = graph
     .map((row) => ({ score: Number(row.score), real: real.has(keyOf(row)) }))
     .sort((a, b) => b.score - a.score || Number(a.real) - Number(b.real))
-  let [hits, precisions] = [0, 0]
+  let hits = 0
+  let precisions = 0
   ranked.forEach((edge, rank) => (precisions += edge.real ? ++hits / (rank + 1) : 0))
   const discovered = graph.filter((row) => row.discovered === 'true')
   const found = discovered.filter((row) => real.has(keyOf(row))).length

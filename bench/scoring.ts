@@ -30,10 +30,8 @@ function agreementWith(
   const rows = sandbox
     .table('export', 'scores', '--dataset', dataset, '--scorer', String(newest))
     .filter((row) => Number(row.ticker.slice(1)) >= from)
-  const [sentiments, labels] = [
-    rows.map((row) => Number(row.sentiment)),
-    rows.map((row) => items[Number(row.ticker.slice(1))].label)
-  ]
+  const sentiments = rows.map((row) => Number(row.sentiment))
+  const labels = rows.map((row) => items[Number(row.ticker.slice(1))].label)
   const right = sentiments.filter(
     (sentiment, index) => (Math.abs(sentiment) < neutralBelow ? 0 : Math.sign(sentiment)) === labels[index]
   )

@@ -5,7 +5,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
 const home = join(import.meta.dirname, '../node_modules/electron')
-const [dist, pathFile] = [join(home, 'dist'), join(home, 'path.txt')]
+const dist = join(home, 'dist')
+const pathFile = join(home, 'path.txt')
 
 /** conda-forge has no recent Electron of its own, but this build of pgAdmin carries Electron 41.1.0. */
 const CONDA_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1'

@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 
-const [CONDA, PACKAGES] = [resolve('.models/engines'), resolve('.models/tfjs')]
+const CONDA = resolve('.models/engines')
+const PACKAGES = resolve('.models/tfjs')
 const TFJS = join(PACKAGES, 'node_modules/@tensorflow/tfjs-node-gpu')
 const BINDING = join(TFJS, 'lib/napi-v8/tfjs_binding.node')
 

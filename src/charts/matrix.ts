@@ -54,7 +54,8 @@ export function strengthChart(stocks: Stock[], strength: Float32Array, dark: boo
   const cells: Cell[] = []
   strength.forEach((value, index) => {
     if (Math.abs(value) < faintest) return
-    const [source, target] = [stocks[Math.floor(index / stocks.length)].ticker, stocks[index % stocks.length].ticker]
+    const source = stocks[Math.floor(index / stocks.length)].ticker
+    const target = stocks[index % stocks.length].ticker
     cells.push({ source, target, value, tooltip: `${source} leads ${target}\nStrength ${fixed(value)}` })
   })
   return matrixChart(stocks, cells, {

@@ -101,7 +101,8 @@ test('a prior keeps its versions, and its export reads back the same', () => {
 })
 
 describe("users' text stays text", () => {
-  const [formula, markup] = ['=SUM(A1)', '<SCRIPT>"&']
+  const formula = '=SUM(A1)'
+  const markup = '<SCRIPT>"&'
   beforeAll(() => {
     const renamed = readFileSync(prices, 'utf8').replaceAll(ticker(0), formula).replaceAll(ticker(1), '"<SCRIPT>""&"')
     const news = sandbox.write('odd-news.csv', [

@@ -9,7 +9,8 @@ import { shippedExperiments } from '../../src/main/experiments/shipped'
 import { variantsOf } from '../../src/main/experiments/variants'
 import { useSandbox } from '../support/sandbox'
 
-const [sandbox, elsewhere] = [useSandbox(), new Sandbox()]
+const sandbox = useSandbox()
+const elsewhere = new Sandbox()
 afterAll(() => elsewhere.remove())
 const { prices } = plantMarket({ ...MARKETS.linear, stocks: 8, days: 800, strength: 0.3 }, 1, sandbox.folder)
 const LABEL = 'A_b & {c} | 50%'

@@ -49,7 +49,8 @@ const QUICKLY = ['--set', 'patience=3', '--set', 'seeds=2', '--set', 'decoys=1',
 const VICTIMS = ['worker', 'command', 'worker', 'command', 'worker', 'command']
 
 test('an import that is killed at any moment is all or nothing', async () => {
-  const [random, importing] = [Random.seeded(1), (name) => ['import', prices, news, '--dataset', name]]
+  const random = Random.seeded(1)
+  const importing = (name) => ['import', prices, news, '--dataset', name]
   const seconds = secondsOf(importing('whole'))
   const sizes = []
   for (const [round, victim] of VICTIMS.entries()) {
@@ -63,7 +64,8 @@ test('an import that is killed at any moment is all or nothing', async () => {
 })
 
 test('scoring that is killed again and again ends as if it never had been', async () => {
-  const [random, scoring] = [Random.seeded(2), (name) => ['score', '--dataset', name, '--words']]
+  const random = Random.seeded(2)
+  const scoring = (name) => ['score', '--dataset', name, '--words']
   const seconds = secondsOf(scoring('whole'))
   for (const victim of VICTIMS.slice(2)) await kill(scoring('killed 3'), victim, seconds * random.uniform(0.3, 0.6))
   sandbox.run(...scoring('killed 3'))
@@ -73,7 +75,8 @@ test('scoring that is killed again and again ends as if it never had been', asyn
 })
 
 test('training and walking forward that are killed again and again end as if they never had been', async () => {
-  const [random, training] = [Random.seeded(3), (run) => ['train', '--dataset', 'whole', '--run', run, ...QUICKLY]]
+  const random = Random.seeded(3)
+  const training = (run) => ['train', '--dataset', 'whole', '--run', run, ...QUICKLY]
   const seconds = secondsOf(training('whole'))
   const statuses = []
   for (const victim of VICTIMS) {

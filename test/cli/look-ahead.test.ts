@@ -55,11 +55,10 @@ describe.each([
 
 test('a run forecasts from days imported later, as if it had had them, and keeps its own test result', () => {
   const upTo = (lines) => lines.filter((line, index) => !index || line < DAY)
-  const [short, whole] = [
-    train('short', upTo(priceLines), upTo(newsLines), QUICK),
-    train('whole', priceLines, newsLines, QUICK)
-  ]
-  const [evaluation, tomorrow] = [sandbox.run('evaluate', short, '--json'), sandbox.run('predict', short)]
+  const short = train('short', upTo(priceLines), upTo(newsLines), QUICK)
+  const whole = train('whole', priceLines, newsLines, QUICK)
+  const evaluation = sandbox.run('evaluate', short, '--json')
+  const tomorrow = sandbox.run('predict', short)
   expect(tomorrow).toBe(forecastsOf(whole, DAY, DAY))
 
   sandbox.run('import', prices, sandbox.path('news.csv'), '--dataset', short)

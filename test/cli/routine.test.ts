@@ -54,8 +54,10 @@ describe.each(['default', 'paper'])('with the %s preset', (run) => {
     sandbox.run('onnx', run, '--out', sandbox.path('model.onnx'))
     const { InferenceSession, Tensor } = await loadOnnxRuntime()
     const expected = probabilities(run)
-    const [tickers, days] = [Object.keys(expected).sort(), dates.slice(493, 498)]
-    const [bars, items] = [readCsv(prices), sandbox.table('export', 'scores', '--dataset', 'm')]
+    const tickers = Object.keys(expected).sort()
+    const days = dates.slice(493, 498)
+    const bars = readCsv(prices)
+    const items = sandbox.table('export', 'scores', '--dataset', 'm')
     const barOf = (ticker, date) => bars.find((bar) => bar.ticker === ticker && bar.date === date)
     const newsOf = (ticker, date) => items.filter((item) => item.ticker === ticker && item.session === date)
     const input = (featuresOf) => {
@@ -66,7 +68,8 @@ describe.each(['default', 'paper'])('with the %s preset', (run) => {
       await InferenceSession.create(sandbox.path('model.onnx'))
     ).run({
       prices: input((ticker, date) => {
-        const [{ open, high, low, close }, last] = [barOf(ticker, date), barOf(ticker, dates[dates.indexOf(date) - 1])]
+        const { open, high, low, close } = barOf(ticker, date)
+        const last = barOf(ticker, dates[dates.indexOf(date) - 1])
         return [open / close - 1, high / close - 1, low / close - 1, close / last.close - 1]
       }),
       has_prices: input(() => [1, 1, 1, 1]),
@@ -154,7 +157,8 @@ test('an index imported after the run is held through its test days', () => {
 })
 
 test('a run and its forecast say so when the news has dried up', () => {
-  const [noTestNews, noRecentNews] = [/test days have no scored headline/, /last days have no headline/]
+  const noTestNews = /test days have no scored headline/
+  const noRecentNews = /last days have no headline/
   sandbox.run('import', prices, upTo(sandbox.path('news.csv'), 300), '--dataset', 'dry')
   expect(sandbox.json('train', '--dataset', 'dry', '--run', 'dry', ...QUICK).warnings.join()).toMatch(noTestNews)
   expect(sandbox.attempt('predict', 'dry').stderr).toMatch(noRecentNews)

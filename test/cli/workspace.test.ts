@@ -77,7 +77,8 @@ test('a damaged database is named and left alone, and a backup brings everything
 })
 
 test('the default workspace is found again after a move, which waits until nothing has it open', () => {
-  const [home, target] = [sandbox.path('home/CausalStock/workspace'), sandbox.path('elsewhere')]
+  const home = sandbox.path('home/CausalStock/workspace')
+  const target = sandbox.path('elsewhere')
   const env = { ...process.env, XDG_DATA_HOME: sandbox.path('home') }
   cpSync(`${NEWEST}/workspace`, home, { recursive: true })
   const report = sandbox.write('home/CausalStock/workspace/report.html', 'Mine')
@@ -94,7 +95,8 @@ test('deleting a data set asks first, frees its space and spares the others', ()
   copyIn()
   sandbox.run('import', prices(60), '--dataset', 'large')
   sandbox.run('train', '--dataset', 'large', '--run', 'large', ...QUICK, '--epochs', '1')
-  const [size, runs] = [statSync(database()).size, readdirSync(sandbox.path('workspace/runs')).length]
+  const size = statSync(database()).size
+  const runs = readdirSync(sandbox.path('workspace/runs')).length
   expect(sandbox.refusal('delete-dataset', 'large')).toMatch(/for good. Use --yes/)
   sandbox.run('delete-dataset', 'large', '--yes')
   expect(statSync(database()).size).toBeLessThan(size / 5)

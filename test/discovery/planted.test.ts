@@ -56,7 +56,8 @@ test('rolling windows tell the edges that appeared, held and faded', () => {
 })
 
 test('a market that closes later leads one that closes earlier, across different holidays', () => {
-  const [{ normal, uniform }, dates] = [seededRandom(3), weekdays(1500)]
+  const { normal, uniform } = seededRandom(3)
+  const dates = weekdays(1500)
   const [west, east] = [0, 1].map(() => dates.map(() => normal()))
   const [westOpen, eastOpen] = [0, 1].map(() => dates.map(() => uniform() > 0.04))
   const rows = range(20).flatMap((stock) => {

@@ -35,13 +35,15 @@ describe.each(Object.keys(OPENERS))('on %s', (name) => {
   beforeEach((context) => context.skip(!engine, 'the test engines are absent: run npm run test:engines'))
 
   async function expectAgreement(inputs, compute, seed = 1) {
-    const [program, values] = [withGradients(inputs, compute), randomValues(inputs, Random.seeded(seed))]
+    const program = withGradients(inputs, compute)
+    const values = randomValues(inputs, Random.seeded(seed))
     expectClose(await onEngine(program, values, engine), await onTfjs(program, values))
   }
 
   test('a recurrent network agrees with tfjs, gradients for its inputs included', () =>
     expectAgreement({ x: [4, 3, 2], weight: [5, 12], bias: [12] }, ({ x, weight, bias }) => {
-      let [hidden, cell] = [tf.zeros([3, 3]), tf.zeros([3, 3])]
+      let hidden = tf.zeros([3, 3])
+      let cell = tf.zeros([3, 3])
       const steps = tf.unstack(x).map((step) => {
         const [input, forget, output, fresh] = tf.split(
           tf.add(tf.matMul(tf.concat([step, hidden], 1), weight), bias),
@@ -182,7 +184,8 @@ describe.each(Object.keys(OPENERS))('on %s', (name) => {
     ['default', { ...BASELINES['adv-alstm'], lags: 2, hidden: 4 }],
     ['default', { ...BASELINES.dtml, lags: 2, hidden: 4 }]
   ])("an optimiser step of the %s preset, variant %#, agrees with tfjs's", async (preset, settings) => {
-    const [problem, random] = [smallProblem(preset, { settings }), Random.seeded(1)]
+    const problem = smallProblem(preset, { settings })
+    const random = Random.seeded(1)
     const program = stepProgram(problem)
     // Moments that are not zero, or Adam would blow rounding errors up to a whole step.
     const state = mapValues(freshCheckpoint(problem, random).state, (values, name) =>

@@ -55,11 +55,15 @@ describe.skipIf(!hasEngines)('with the test engines (skipped until npm run test:
     ))
 
   test('training goes on from its checkpoint on the CPU when the device is lost', async () => {
-    const [store, { engine }, notes] = [openStore(sandbox.workspace), await openWebGpu(), []]
+    const store = openStore(sandbox.workspace)
+    const { engine } = await openWebGpu()
+    const notes = []
     const whole = findRun(store, 'cpu')
     insertRun(store, { ...whole, name: 'lost' }, [{ role: 'seed' }])
-    const [run, { observations }] = [findRun(store, 'lost'), inputsOf(store, whole)]
-    const [problem, files] = [defineProblem(observations, [], run.split, run.settings), new RunFiles(store, run.id)]
+    const run = findRun(store, 'lost')
+    const { observations } = inputsOf(store, whole)
+    const problem = defineProblem(observations, [], run.split, run.settings)
+    const files = new RunFiles(store, run.id)
     const steps = { webgpu: 0, cpu: 0 }
     const onStep = ({ name }) => {
       // Long enough for a checkpoint to fall due at the end of this epoch.

@@ -12,12 +12,10 @@ const newDataset = useImports(useSandbox())
 
 const VALUES = ['open', 'high', 'low', 'close', 'adj_close', 'volume']
 const CANDLE = ['open', 'high', 'low', 'adj_close']
-const [US, CODES, SHENZHEN, TOKYO] = [
-  ['QVLT', 'ZMBR'],
-  ['009901', '009902'],
-  ['009901.SZ', '009902.SZ'],
-  ['998A', '999A']
-]
+const US = ['QVLT', 'ZMBR']
+const CODES = ['009901', '009902']
+const SHENZHEN = ['009901.SZ', '009902.SZ']
+const TOKYO = ['998A', '999A']
 
 function cleanPrices(lacks = [], tickers = US) {
   return readCsv(form('clean.csv')).map((row) => ({
@@ -68,7 +66,8 @@ describe.skipIf(!existsSync(FORMS))('the collection of vendor forms (skipped whe
     ['alpha-vantage.json', 'timezone', 'UTC'],
     ['gdelt.json', 'assign', 'company']
   ])('news/%s', async (name, option, answer) => {
-    const [dataset, path] = [newDataset(), form(`news/${name}`)]
+    const dataset = newDataset()
+    const path = form(`news/${name}`)
     await dataset.add(form('prices/crsp.csv'))
     if (option) await expect(dataset.add(path)).rejects.toMatchObject({ option })
     await dataset.add(path, option && { [option]: answer })
@@ -76,7 +75,9 @@ describe.skipIf(!existsSync(FORMS))('the collection of vendor forms (skipped whe
   })
 
   test('news with no time, in Beijing time, and as lists of words', async () => {
-    const [untimed, beijing, words] = [newDataset(), newDataset(), newDataset()]
+    const untimed = newDataset()
+    const beijing = newDataset()
+    const words = newDataset()
     expect(await untimed.add(form('news/benzinga-no-time.csv'))).toMatch(/time of day is unknown/)
     expect(untimed.news().map(({ session }) => session.slice(8))).toEqual(['08', '11', '12', '13', '15'])
 
@@ -95,7 +96,9 @@ describe.skipIf(!existsSync(FORMS))('the collection of vendor forms (skipped whe
       /02\/04\/2024 could be 2 April or 4 February.*2 April to 11 April.*4 February to 4 November.*Only day first/
     )
 
-    const [twice, split, crossed] = [newDataset(), newDataset(), newDataset()]
+    const twice = newDataset()
+    const split = newDataset()
+    const crossed = newDataset()
     await expect(twice.add(miss('duplicate-date'))).rejects.toThrow(
       /line 8: QVLT on 2024-03-12 has close 1241.05 here and 1244.20 in line 6/
     )

@@ -165,7 +165,8 @@ describe('a later file', () => {
   test('changes no return, whatever the dividend and the overlap', () =>
     fc.assert(
       fc.asyncProperty(fc.integer({ min: 80, max: 99 }), fc.integer({ min: 0, max: 5 }), async (percent, first) => {
-        const [dataset, closes] = [newDataset(), [50, 51, 49, 52, 53, 50, 54, 55]]
+        const dataset = newDataset()
+        const closes = [50, 51, 49, 52, 53, 50, 54, 55]
         const rows = (factor) => closes.map((close) => `${close},${(close * factor) / 100}`)
         await dataset.write('A.csv', file('close,adj_close', rows(100).slice(0, 6)))
         await dataset.write('A.csv', file('close,adj_close', rows(percent).slice(first), first))

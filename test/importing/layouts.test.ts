@@ -9,7 +9,8 @@ const sandbox = useSandbox()
 const newDataset = useImports(sandbox)
 const closesOf = (dataset) => dataset.prices().map(({ date, ticker, close }) => `${ticker} ${date.slice(5)} ${close}`)
 const BOTH = ['ACME 05-13 10.5', 'ACME 05-14 11', 'BOLT 05-13 20.25', 'BOLT 05-14 21']
-const [MONDAY, TUESDAY] = [new Date('2024-05-13'), new Date('2024-05-14')]
+const MONDAY = new Date('2024-05-13')
+const TUESDAY = new Date('2024-05-14')
 const bytes = (text) => new TextEncoder().encode(text)
 
 async function read(name, content, options) {

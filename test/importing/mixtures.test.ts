@@ -121,7 +121,8 @@ test('a workbook whose dates were half converted is refused', async () => {
 test.each(['first', 'last'])(
   'two downloads with a dividend between leave no seam, keeping the %s',
   async (duplicates) => {
-    const [dataset, dates] = [newDataset(), weekdays(8)]
+    const dataset = newDataset()
+    const dates = weekdays(8)
     const download = (name, from, factor) =>
       sandbox.write(name, [
         'date,ticker,close,adj close',

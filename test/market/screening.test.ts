@@ -72,7 +72,8 @@ describe('one corrupt cell', () => {
         const valueWith = (bar) =>
           backtestOf(marketOf({ A: clean.with(day, bar), B: others[0], C: others[1] }), { top, tradeAt }).value
         const corrupt = { ...clean[day], [name]: clean[day][name] * factor }
-        const [right, masked] = [valueWith(clean[day]), valueWith(null)]
+        const right = valueWith(clean[day])
+        const masked = valueWith(null)
         expect(Math.abs(valueWith(corrupt) - right)).toBeLessThanOrEqual(Math.abs(masked - right) + 1e-9)
       }),
       { seed: 1, numRuns: 600 }

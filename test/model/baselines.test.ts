@@ -9,16 +9,15 @@ import { splitDays } from '../../src/main/market/split'
 import { BASELINES, PRESETS } from '../../src/main/model/presets'
 import { marketOf } from '../support/markets'
 
-const [STOCKS, DAYS] = [6, 1200]
+const STOCKS = 6
+const DAYS = 1200
 
 /** `signalOf` is given each stock's past moves, latest first, and its news of the day before. */
 function planted(signalOf) {
   const random = Random.seeded(1)
   const moves = range(STOCKS).map(() => range(5).map(() => random.normal()))
-  const [closes, tones] = [
-    range(STOCKS).map(() => [100]),
-    range(STOCKS).map(() => range(DAYS).map(() => random.normal()))
-  ]
+  const closes = range(STOCKS).map(() => [100])
+  const tones = range(STOCKS).map(() => range(DAYS).map(() => random.normal()))
   for (const day of range(1, DAYS)) {
     const next = range(STOCKS).map((stock) => signalOf(moves, stock, tones[stock][day - 1]) + 0.6 * random.normal())
     next.forEach((move, stock) => {

@@ -42,10 +42,8 @@ async function expectFiniteDifferences(program, values, names) {
   for (const name of names) {
     const length = Math.hypot(...gradients[name])
     const step = 0.001 / (length || 1)
-    const [above, below] = [
-      await evaluate(nudged(values, name, gradients[name], step)),
-      await evaluate(nudged(values, name, gradients[name], -step))
-    ]
+    const above = await evaluate(nudged(values, name, gradients[name], step))
+    const below = await evaluate(nudged(values, name, gradients[name], -step))
     const slope = (above.loss[0] - below.loss[0]) / 0.002
     expect(Math.abs(slope - length), name).toBeLessThan(0.03 * length + 3e-4 * Math.abs(gradients.loss[0]))
   }
@@ -54,7 +52,8 @@ async function expectFiniteDifferences(program, values, names) {
 describe.each(['default', 'paper'])('the %s preset', (preset) => {
   test("has the loss and gradients of tfjs's own backend", async () => {
     const problem = smallProblem(preset, { statements: BELIEFS, settings: { lagLayers: 3 } })
-    const [program, values] = [gradientProgram(problem), valuesFor(problem)]
+    const program = gradientProgram(problem)
+    const values = valuesFor(problem)
     expectClose(await onEngine(program, values), await onTfjs(program, values), 1e-3)
   })
 
@@ -94,7 +93,8 @@ describe.each(['default', 'paper'])('the %s preset', (preset) => {
 
   test('gives a stock that is not a parent exactly no effect on a forecast', async () => {
     const problem = smallProblem(preset, { statements: [stated('D', 'A', null, 'forbidden')] })
-    const [program, values] = [forecastProgram(problem, problem.layout), valuesFor(problem)]
+    const program = forecastProgram(problem, problem.layout)
+    const values = valuesFor(problem)
     const changeLastStock = (inputs) => inputs.map((value, index) => (index < 0.75 * inputs.length ? value : 3 - value))
     const before = (await onEngine(program, values)).rise
     const after = (
@@ -172,7 +172,9 @@ describe.each(['default', 'paper'])('the %s preset', (preset) => {
 
 test("the paper's loss is equations 4 to 14, worked out one number at a time", async () => {
   const problem = smallProblem('paper', { statements: BELIEFS.slice(0, 2), settings: { batchDays: 1, stretches: 1 } })
-  const [D, L, day] = [4, 3, 60]
+  const D = 4
+  const L = 3
+  const day = 60
   const at = { ...valuesFor(problem, 1), ...buildBatch(problem.examples, problem.layout, [day], problem.spans.train) }
   const { prices, news, rises, days } = problem.examples
 
@@ -191,10 +193,13 @@ test("the paper's loss is equations 4 to 14, worked out one number at a time", a
       (value) => value * present[cell]
     )
 
-  let [logPrior, entropy] = [0, 0]
+  let logPrior = 0
+  let entropy = 0
   const state = range(D).map(() => new Array(6).fill(0))
   for (const edge of range(L * D * D)) {
-    const [lag, j, i] = [Math.floor(edge / D ** 2) + 1, Math.floor(edge / D) % D, edge % D]
+    const lag = Math.floor(edge / D ** 2) + 1
+    const j = Math.floor(edge / D) % D
+    const i = edge % D
     const [u, v] = ['u', 'v'].map(
       (name) => dense(`graph.h_${name}.0`, [at[`graph.${name}`][edge], at[`graph.${name}`][edge - D * D] ?? 0])[0]
     )
@@ -209,13 +214,12 @@ test("the paper's loss is equations 4 to 14, worked out one number at a time", a
       (value, k) => (state[i][k] += gain * value)
     )
   }
-  let [logLikelihood, bce] = [0, 0]
+  let logLikelihood = 0
+  let bce = 0
   for (const i of range(D)) {
-    const [y, g, sigma] = [
-      1 / (1 + Math.exp(-network('head', state[i], i, D)[0])),
-      rises[i * days + day],
-      Math.exp(at['noise.direction'][i])
-    ]
+    const y = 1 / (1 + Math.exp(-network('head', state[i], i, D)[0]))
+    const g = rises[i * days + day]
+    const sigma = Math.exp(at['noise.direction'][i])
     logLikelihood += -((g - y) ** 2) / (2 * sigma ** 2) - Math.log(sigma * Math.sqrt(2 * Math.PI))
     bce -= g * Math.log(y) + (1 - g) * Math.log(1 - y)
   }

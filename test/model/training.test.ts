@@ -16,7 +16,8 @@ async function train(problem, start) {
     stepper: await cpuEngine.compile(stepProgram(problem)),
     forecaster: await createForecaster(cpuEngine, problem)
   }
-  const [epochs, checkpoints] = [[], []]
+  const epochs = []
+  const checkpoints = []
   const onEpoch = async (epoch, checkpoint) => void (epochs.push(epoch), checkpoints.push(await checkpoint()))
   const best = await trainMember(problem, tools, start ?? freshCheckpoint(problem, Random.seeded(1)), {
     onStep() {},
@@ -65,7 +66,9 @@ test.each(['default', 'paper'])('%s goes on from a checkpoint as if it had never
 })
 
 test('whitening removes what stocks share on a day', () => {
-  const [random, stocks, days] = [Random.seeded(3), 12, 3000]
+  const random = Random.seeded(3)
+  const stocks = 12
+  const days = 3000
   const [market, sector] = [0, 1].map(() => range(days).map(() => random.normal()))
   const moves = range(stocks).map((stock) =>
     Float32Array.from(

@@ -19,7 +19,8 @@ const planOf = (market, forecasts, { strategy = 'top', top = 1, tradeAt = 'previ
 })
 
 function run(...args) {
-  const [holdings, trades] = [[], []]
+  const holdings = []
+  const trades = []
   const onTrade = (day, stock, amount) => (trades[day] = { ...trades[day], [stock]: amount })
   return { ...simulate(planOf(...args), { onTrade, onClose: (_, { held }) => holdings.push(held) }), holdings, trades }
 }

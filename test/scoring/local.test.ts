@@ -10,7 +10,8 @@ import { QUICK, useSandbox } from '../support/sandbox'
 
 describe.skipIf(!hasModels)(hasModels ? 'a local model' : `a local model: ${WITHOUT_MODELS}`, () => {
   // Two workspaces, since one would answer from its cache.
-  const [sandbox, other] = [useSandbox(), useSandbox()]
+  const sandbox = useSandbox()
+  const other = useSandbox()
   const score = (dataset, ...options) => sandbox.json('score', '--dataset', dataset, ...options)
   const INSTRUCT = ['--model', MODELS.instruct]
   const TINY = ['--model', MODELS.tinyLlama2]

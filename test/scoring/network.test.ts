@@ -38,7 +38,9 @@ describe('an endpoint', () => {
   })
 
   test('is asked again when busy, by no more requests at once than allowed', async () => {
-    let [requests, open, most] = [0, 0, 0]
+    let requests = 0
+    let open = 0
+    let most = 0
     const url = await serve((_, response) => {
       const status = [429, 503][requests++] ?? 200
       most = Math.max(most, ++open)

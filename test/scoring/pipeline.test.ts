@@ -22,7 +22,8 @@ test('with no model the word list scores, and is named as such', () => {
 
 test('a correction outlasts scoring, until it is taken back, and the filters see it', () => {
   importHeadlines(sandbox, 'corrected', HEADLINES)
-  const [store, dataset] = [openStore(sandbox.workspace), 'corrected']
+  const store = openStore(sandbox.workspace)
+  const dataset = 'corrected'
   const found = (filter) => listNews(store, { dataset, ...filter }).toArray()
   const [{ id }] = found({ search: 'SURGES' })
   correctScores(store, { dataset, id, scores: [1, -0.5, 2, 3, 4] })

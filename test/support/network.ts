@@ -6,7 +6,8 @@ export const WITHOUT_WATCH = 'strace is absent or may not trace'
 
 /** A stand-in for a program that logs every connection and datagram of its whole process tree. */
 export function watched(program, sandbox) {
-  const [executable, log] = [sandbox.path('watched'), sandbox.path('network.log')]
+  const executable = sandbox.path('watched')
+  const log = sandbox.path('network.log')
   writeFileSync(
     executable,
     `#!/bin/sh\nexec strace -f -qq --seccomp-bpf -A -o '${log}' -e trace=connect,sendto,sendmsg,sendmmsg,execve -s 0 '${program}' "$@"\n`

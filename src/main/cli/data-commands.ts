@@ -142,7 +142,8 @@ export function addDataCommands(program: Command): void {
     .option('--ticker <ticker>', 'repair this stock only', (text) => text.toUpperCase())
     .option('--date <date>', 'repair the findings of this day only')
     .action(async (options: object, command: Command) => {
-      const [session, request] = [new Session(command), repairRequest.parse(options)]
+      const session = new Session(command)
+      const request = repairRequest.parse(options)
       if (request.splits ?? request.badPrices ?? request.highBelowLow ?? request.stale ?? request.map) {
         const { notes } = await session.wait(startRepair(session.workspace, request))
         for (const note of notes) session.note(note)

@@ -91,7 +91,8 @@ export function addForecastCommands(program: Command): void {
     .option('--scores <five>', "a headline's scores, such as 9,-0.8,8,8,5", (text) => text.split(',').map(toNumber))
     .action(async (run: string, ticker: string, options: WhatIfOptions, command: Command) => {
       const session = new Session(command)
-      const [move, scores] = [options.move && options.move / 100, await scoresOf(session, ticker, options)]
+      const move = options.move && options.move / 100
+      const scores = await scoresOf(session, ticker, options)
       if (move === undefined && !scores) throw new UserError('no-change', 'Give --move, --headline or --scores.')
       const changes = await (
         await liveModel()

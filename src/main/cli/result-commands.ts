@@ -41,7 +41,8 @@ export function addResultCommands(program: Command): void {
     .option('--paper', "the paper's convention: close to close, at no cost")
     .addOption(choice('--table <name>', 'print this as CSV', ['days', 'months', 'positions']))
     .action(async (run: string, options: { table?: string }, command: Command) => {
-      const [session, request] = [new Session(command), backtestRequest.parse({ ...options, run })]
+      const session = new Session(command)
+      const request = backtestRequest.parse({ ...options, run })
       if (options.table === 'positions')
         return session.table(tableOf(positionsOf(session.workspace, request), Object.keys(position.shape)))
       const result = backtest(session.workspace, request)

@@ -96,7 +96,8 @@ export function addRunCommands(program: Command): void {
     .option('--name <name>')
     .option('--note <text>')
     .action((run: string, options: object, command: Command) => {
-      const [session, edit] = [new Session(command), runEdit.parse({ ...options, run })]
+      const session = new Session(command)
+      const edit = runEdit.parse({ ...options, run })
       editRun(session.workspace, edit)
       const edited = runSchema.parse(requireRun(session.workspace, edit.name ?? run))
       session.summary(edited, [describeRun(edited)])

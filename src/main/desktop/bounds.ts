@@ -11,7 +11,8 @@ const file = (): string => join(app.getPath('userData'), 'bounds.json')
 export function lastBounds(): Rectangle & { maximised: boolean } {
   const [, last] = attempt(() => remembered.parse(JSON.parse(readFileSync(file(), 'utf8'))))
   const area = (last ? screen.getDisplayMatching(last) : screen.getPrimaryDisplay()).workArea
-  const [width, height] = [Math.min(last?.width ?? 1360, area.width), Math.min(last?.height ?? 820, area.height)]
+  const width = Math.min(last?.width ?? 1360, area.width)
+  const height = Math.min(last?.height ?? 820, area.height)
   const placed = (start: number, room: number, at = start + (room >> 1)) => clamp(at, start, start + room)
   return {
     width,

@@ -17,7 +17,8 @@ export function serveCalls(workspace: Workspace, window: BrowserWindow): void {
   const { webContents } = window
   const dialogs = new FileDialogs(window)
   const handlers: Partial<Record<CallName, (input: never) => unknown>> = createHandlers(workspace, dialogs)
-  const [results, surveys] = [new QueryProcess(workspace.folder), new QueryProcess(workspace.folder)]
+  const results = new QueryProcess(workspace.folder)
+  const surveys = new QueryProcess(workspace.folder)
   webContents.ipc.on('files.dropped', ({ senderFrame }, paths: unknown) => {
     if (isOwnPage(senderFrame)) dialogs.admit(z.array(z.string()).catch([]).parse(paths))
   })
@@ -26,7 +27,8 @@ export function serveCalls(workspace: Workspace, window: BrowserWindow): void {
     webContents.ipc.handle(name, async ({ senderFrame }, given: unknown): Promise<Reply<unknown>> => {
       try {
         if (!isOwnPage(senderFrame)) throw new Error("Only the app's own page may ask.")
-        const [input, handle] = [calls[name].input.parse(given), handlers[name]]
+        const input = calls[name].input.parse(given)
+        const handle = handlers[name]
         if (handle) return { value: await handle(input as never) }
         return await (SURVEYS.test(name) ? surveys : results).ask(name as QueryName, input)
       } catch (error) {

@@ -39,7 +39,9 @@ export function fitPopulation(groups: Float32Array[]): EdgePopulation {
   for (let round = 0; round < ROUNDS; round++) {
     const { groupLogOdds, logBayesFactor } = population
     // One imagined edge of the faintest kind keeps the fit defined where there are none.
-    let [edges, total, squares] = [1, MIN_TYPICAL_Z, MIN_TYPICAL_Z ** 2]
+    let edges = 1
+    let total = MIN_TYPICAL_Z
+    let squares = MIN_TYPICAL_Z ** 2
     const counts = notable.map((values, group) => {
       const before = edges
       for (const value of values) {

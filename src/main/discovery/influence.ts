@@ -15,7 +15,9 @@ function ranksOf(values: number[]): number[] {
 /** With the two-sided p-value of a permutation test. Null where there is too little to correlate. */
 export function spearman(x: number[], y: number[]): Influence['spearman'] {
   if (x.length < MIN_STOCKS || new Set(x).size < 2 || new Set(y).size < 2) return null
-  const [xRanks, yRanks, random] = [ranksOf(x), ranksOf(y), Random.seeded(0)]
+  const xRanks = ranksOf(x)
+  const yRanks = ranksOf(y)
+  const random = Random.seeded(0)
   const correlation = sampleCorrelation(xRanks, yRanks)
   let asLarge = 1
   for (let shuffle = 0; shuffle < SHUFFLES; shuffle++) {

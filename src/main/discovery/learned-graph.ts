@@ -55,7 +55,8 @@ export class LearnedGraph {
 
   /** The `count` best indices, with every one that was ever discovered. */
   best(count: number): number[] {
-    const [scores, cut] = [this.score.slice(), Math.max(0, this.score.length - count)]
+    const scores = this.score.slice()
+    const cut = Math.max(0, this.score.length - count)
     quickselect(scores as unknown as number[], cut)
     const lowest = scores[cut]
     const top: number[] = []

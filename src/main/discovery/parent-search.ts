@@ -53,11 +53,15 @@ function addParents(regression: Regression): number[] {
   const remainder = new Remainder(regression)
   const parents: number[] = []
   while (parents.length < MAX_PARENTS) {
-    let [best, margin] = [-1, 0]
+    let best = -1
+    let margin = 0
     for (let candidate = 0; candidate < regression.cross.length; candidate++) {
       const zSquared = remainder.zSquared(candidate)
       const surplus = zSquared > margin ? zSquared - regression.threshold(candidate) : 0
-      if (surplus > margin) [best, margin] = [candidate, surplus]
+      if (surplus > margin) {
+        best = candidate
+        margin = surplus
+      }
     }
     if (best < 0) break
     parents.push(best)
@@ -99,6 +103,9 @@ export function searchParents(regression: Regression): {
     remainder.unique[each] < MIN_UNIQUE ? 0 : cross / remainder.unique[each]
   )
   const variance = remainder.unique.map((unique, each) => regression.noise[each] / Math.max(unique, MIN_UNIQUE))
-  for (const fit of fits) [slope[fit.parent], variance[fit.parent]] = [fit.slope, fit.variance]
+  for (const fit of fits) {
+    slope[fit.parent] = fit.slope
+    variance[fit.parent] = fit.variance
+  }
   return { slope, variance, chosen: fits.map(({ parent }) => parent) }
 }

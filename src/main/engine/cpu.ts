@@ -28,7 +28,8 @@ async function compile(program: Program, threads: number): Promise<Executable> {
     extra: { session: { force_spinning_stop: '1' } },
     logSeverityLevel: 3
   })
-  const [shapes, fused] = [{ ...program.inputs, ...program.state }, compileTails(tails)]
+  const shapes = { ...program.inputs, ...program.state }
+  const fused = compileTails(tails)
   const state: Arrays = { ...fused.state }
 
   return {

@@ -25,14 +25,13 @@ export interface Tail {
 export const operandName = ({ id }: GraphNode): string => `operand ${id}`
 
 function tailNodes(graph: Graph): Set<GraphNode> {
-  const [readers, outputs, updates] = [
-    readersOf(graph),
-    new Set(Object.values(graph.outputs)),
-    new Set(Object.values(graph.updates))
-  ]
+  const readers = readersOf(graph)
+  const outputs = new Set(Object.values(graph.outputs))
+  const updates = new Set(Object.values(graph.updates))
   const tail = new Set<GraphNode>()
   for (const node of graph.nodes.toReversed()) {
-    const [size, own] = [sizeOf(node.shape), readers.get(node) ?? []]
+    const size = sizeOf(node.shape)
+    const own = readers.get(node) ?? []
     const isPlain = node.op in TAIL_OPS && node.args.every(({ shape }) => [1, size].includes(sizeOf(shape)))
     const isRead =
       own.every((reader) => tail.has(reader) && sizeOf(reader.shape) === size) &&
@@ -48,7 +47,8 @@ function tailNodes(graph: Graph): Set<GraphNode> {
 
 /** Takes the tails off a graph. What is left gives their operands as further outputs. */
 export function splitTails(graph: Graph): { rest: Graph; tails: Tail[] } {
-  const [members, inputs] = [tailNodes(graph), inputsOf(graph)]
+  const members = tailNodes(graph)
+  const inputs = inputsOf(graph)
   const moved = Object.entries(graph.updates).filter(([, node]) => members.has(node))
   const state = new Set(moved.map(([name]) => inputs.get(name)))
 

@@ -8,7 +8,8 @@ import { record } from './recorder'
 type Tf = typeof Core
 
 function evaluate(tf: Tf, node: GraphNode, args: Core.Tensor[]): Core.Tensor {
-  const [[x, y], { shape }] = [args, node]
+  const [x, y] = args
+  const { shape } = node
   switch (node.op) {
     case 'input':
       throw new Error(`${node.name} was given no value`)
@@ -48,7 +49,8 @@ function evaluate(tf: Tf, node: GraphNode, args: Core.Tensor[]): Core.Tensor {
 /** Runs the recorded graph one operation at a time, and frees each value after its last reader. */
 function compile(tf: Tf, program: Program): Executable {
   const graph = record(program)
-  const [readers, shapes] = [readersOf(graph), { ...program.inputs, ...program.state }]
+  const readers = readersOf(graph)
+  const shapes = { ...program.inputs, ...program.state }
   const results = new Set([...Object.values(graph.outputs), ...Object.values(graph.updates)])
   const state: Record<string, Core.Tensor | undefined> = {}
   const keep = (name: string, tensor: Core.Tensor) => {

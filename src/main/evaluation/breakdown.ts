@@ -41,7 +41,8 @@ function calibrationOf(days: Outcome[][]): Breakdown['calibration'] {
     }
     return sum
   })
-  const [total, intervalOf] = [totalOf(sums), resampler(sums, 500)]
+  const total = totalOf(sums)
+  const intervalOf = resampler(sums, 500)
   return range(0, 3 * GROUPS, 3)
     .filter((at) => total[at])
     .map((at) => ({

@@ -12,7 +12,9 @@ export function totalOf(days: number[][]): number[] {
  * any statistic of those totals. The same days give the same one.
  */
 export function resampler(days: number[][], resamples = 2000): (statistic: (total: number[]) => number) => Interval {
-  const [random, width, flat] = [Random.seeded(0), days[0].length, Float64Array.from(days.flat())]
+  const random = Random.seeded(0)
+  const width = days[0].length
+  const flat = Float64Array.from(days.flat())
   const totals = Array.from({ length: resamples }, () => {
     const total = new Array<number>(width).fill(0)
     for (let draw = 0; draw < days.length; draw++) {

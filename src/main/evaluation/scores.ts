@@ -34,7 +34,8 @@ export const figuresOf = (all: Tally) => ({
 
 /** `days` has at least one move each. */
 function scoresOf(days: Tally[]): Omit<Scores, 'range'> {
-  const [all, intervalOf] = [totalOf(days), resampler(days)]
+  const all = totalOf(days)
+  const intervalOf = resampler(days)
   return {
     days: days.length,
     ...figuresOf(all),

@@ -4,7 +4,15 @@ import type { Span } from '../market/split'
 
 /** What one day adds to every score. Days add up. */
 export type Tally = number[]
-export const [FN, TP, TN, FP, LOSS, REPEATS, FOLLOWS, CORRELATION, RANKED] = [0, 1, 2, 3, 4, 5, 6, 7, 8]
+export const FN = 0
+export const TP = 1
+export const TN = 2
+export const FP = 3
+export const LOSS = 4
+export const REPEATS = 5
+export const FOLLOWS = 6
+export const CORRELATION = 7
+export const RANKED = 8
 
 export const countOf = (tally: Tally): number => tally[FN] + tally[TP] + tally[TN] + tally[FP]
 
@@ -37,9 +45,11 @@ export function outcomesOf(
   const stocks = market.stocks.length
   const moveOn = (stock: number, day: number) => outcomeOf(market.returns[stock][day], market.rules)
   return Array.from({ length: end - start }, (_, offset) => {
-    const [day, outcomes] = [start + offset, [] as Outcome[]]
+    const day = start + offset
+    const outcomes = [] as Outcome[]
     for (let stock = 0; stock < stocks; stock++) {
-      const [move, probability] = [moveOn(stock, day), rise[day * stocks + stock]]
+      const move = moveOn(stock, day)
+      const probability = rise[day * stocks + stock]
       if (Number.isNaN(move) || Number.isNaN(probability) || counts?.(move) === false) continue
       outcomes.push({ stock, probability, move, last: moveOn(stock, market.previous[stock][day]) })
     }
@@ -79,6 +89,9 @@ export function tallyOf(outcomes: Outcome[]): Tally {
     tally[REPEATS] += Number(last > 0 === move > 0)
   }
   const correlation = outcomes.length < 3 ? NaN : rankCorrelation(outcomes)
-  if (!Number.isNaN(correlation)) [tally[CORRELATION], tally[RANKED]] = [correlation, 1]
+  if (!Number.isNaN(correlation)) {
+    tally[CORRELATION] = correlation
+    tally[RANKED] = 1
+  }
   return tally
 }

@@ -77,7 +77,8 @@ function differenceOf(pairs: [Group, Group][]): Pick<Difference, keyof typeof SC
   const dates = uniq(pairs.flatMap(([first]) => [...first.days.keys()])).sort((a, b) => a - b)
   const nothing = new Array<number>(WIDTH).fill(0)
   const days = dates.map((date) => pairs.flatMap((pair) => pair.flatMap(({ days }) => days.get(date) ?? nothing)))
-  const [all, intervalOf] = [totalOf(days), resampler(days, RESAMPLES)]
+  const all = totalOf(days)
+  const intervalOf = resampler(days, RESAMPLES)
   return mapValues(SCORES, (score) => {
     const side = (total: number[], at: number) => score(total.slice(at * WIDTH, (at + 1) * WIDTH))
     const gap = (total: number[]) =>

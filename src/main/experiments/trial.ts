@@ -28,7 +28,8 @@ export async function runCell(
   const { key, settings, split, walk, seed } = cell
   const { market } = observations
   const problem = defineProblem(observations, [], split, settings)
-  const [{ valid, test }, stocks] = [problem.spans, market.stocks.length]
+  const { valid, test } = problem.spans
+  const stocks = market.stocks.length
   const starts = range(settings.seeds).map((member) => ({ random: Random.seeded(seed, member) }))
   const trained = await trainSeeds(engine, problem, starts, onEpoch)
   await using ensemble = await calibratedEnsemble(

@@ -7,7 +7,8 @@ import type { Arrays, Engine } from '../training/program'
 import { Ensemble, fitOf } from './ensemble'
 
 /** Above zero, so that calibration never changes a ranking or a direction. */
-const [LEAST, MOST] = [0.05, 2]
+const LEAST = 0.05
+const MOST = 2
 const NEWTON_STEPS = 12
 
 /**
@@ -20,7 +21,8 @@ export function fitSlope(
   { start, end }: Span,
   cautious: boolean
 ): number {
-  let [slope, error] = [LEAST, 0]
+  let slope = LEAST
+  let error = 0
   for (let step = 0; step < NEWTON_STEPS; step++) {
     const gradients = new Array<number>(end - start).fill(0)
     let curvature = 1e-9
@@ -42,7 +44,8 @@ export function fitSlope(
 /** The trained seeds, calibrated on the validation days. */
 export async function calibratedEnsemble(engine: Engine, problem: Problem, members: Arrays[]): Promise<Ensemble> {
   const ensemble = new Ensemble(engine, problem.model, fitOf(problem, members))
-  const [{ valid }, { calibration }] = [problem.spans, problem.model.settings]
+  const { valid } = problem.spans
+  const { calibration } = problem.model.settings
   if (calibration !== 'none')
     ensemble.fit.slope = fitSlope(
       await ensemble.logits(problem, valid),

@@ -108,7 +108,8 @@ export class Ensemble implements AsyncDisposable {
       // A belief dated after training takes hold on its day, and leaves the forecasts before it alone.
       const prior = priorOn(start)
       for (end = start + 1; end < Math.min(span.end, start + BLOCK_DAYS) && priorOn(end) === prior;) end++
-      const [batch, graphs] = [buildBatch(examples, this.layoutOf(BLOCK_DAYS), [start], span), await this.graphs(prior)]
+      const batch = buildBatch(examples, this.layoutOf(BLOCK_DAYS), [start], span)
+      const graphs = await this.graphs(prior)
       for (const [member, graph] of graphs.entries()) {
         const { logit } = await run(member, graph, batch)
         for (let day = start; day < end; day++)

@@ -27,7 +27,8 @@ export async function explain(
 
   const reasons = market.stocks.flatMap(({ ticker: source }, stock) =>
     range(1, Math.min(lags, day) + 1).flatMap((lag): Reason[] => {
-      const [at, cell] = [day - lag, stock * lags + lags - lag]
+      const at = day - lag
+      const cell = stock * lags + lags - lag
       const shared = { source, lag, date: toIsoDate(market.days[at]) }
       const move = market.returns[stock][at]
       const items = sharesOf(stories.get(`${stock} ${market.days[at]}`) ?? [], settings)
@@ -57,7 +58,8 @@ export async function explain(
   )
 
   // The integral is taken in steps. What that leaves over is shared out by size, and log odds become probability.
-  const [probability, start] = [Math.fround(ensemble.probabilityOf(logit)), ensemble.probabilityOf(base)]
+  const probability = Math.fround(ensemble.probabilityOf(logit))
+  const start = ensemble.probabilityOf(base)
   const left =
     (logit - base - sumBy(reasons, ({ effect }) => effect)) / (sumBy(reasons, ({ effect }) => Math.abs(effect)) || 1)
   const scale = (probability - start) / (logit - base || 1)

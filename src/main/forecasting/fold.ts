@@ -39,7 +39,8 @@ export async function forecastFold(
     problem,
     trained.map(({ weights }) => weights)
   )
-  const [{ start }, { stocks }] = [problem.spans.test, problem.examples]
+  const { start } = problem.spans.test
+  const { stocks } = problem.examples
   rise.set(await ensemble.forecast(problem, { start, end: rise.length / stocks }), start * stocks)
   return ensemble.fit
 }

@@ -11,7 +11,8 @@ const STRIDE = 1009
 
 /** One day's forecasts by single seeds on graphs drawn from their posteriors. */
 export async function spreadOn(ensemble: Ensemble, { examples, priorOn }: History, day: number): Promise<Spread> {
-  const [graphs, run] = [await ensemble.graphs(priorOn(day)), await ensemble.forward(1)]
+  const graphs = await ensemble.graphs(priorOn(day))
+  const run = await ensemble.forward(1)
   const batch = buildBatch(examples, ensemble.layoutOf(1), [day], { start: day, end: day })
   const drawn = new Float32Array(graphs[0].edges.length)
   const count = Math.ceil(SAMPLES / graphs.length) * graphs.length

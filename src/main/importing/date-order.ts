@@ -60,7 +60,8 @@ export function dayReader(table: Table, datesIn: (row: Row) => string[]): (row: 
   })
 
   function doubtAbout(row: Row, date: string): Error {
-    const [[dayFirst, monthFirst], fits] = [inEachOrder(), keepToWeekdays()]
+    const [dayFirst, monthFirst] = inEachOrder()
+    const fits = keepToWeekdays()
     const span = (sorted: Day[]) => `${spoken(sorted[0])} to ${spoken(sorted[sorted.length - 1])}`
     const hint = fits[0] === fits[1] ? '' : ` Only ${fits[0] ? 'day' : 'month'} first keeps to weekdays.`
     const { dmy = 0, mdy = 0 } = readings(date)

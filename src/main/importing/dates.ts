@@ -13,7 +13,8 @@ function clockText(time: string): string {
 }
 
 export function stampText(row: Row): string {
-  const [published, time] = [row.text('published'), row.text('time')]
+  const published = row.text('published')
+  const time = row.text('time')
   const date = published || row.text('date')
   if (!time || !date || (published && splitClock(published).time)) return date || time
   const clock = clockText(time)

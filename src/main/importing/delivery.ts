@@ -98,7 +98,8 @@ export async function readDelivery(
           onProgress?.((done + (source.size * (index + share)) / tables.length) / total)
         )
       } else {
-        const [tickerOf, keepFacts] = [roster.tickerReader(table), roster.factReader(table)]
+        const tickerOf = roster.tickerReader(table)
+        const keepFacts = roster.factReader(table)
         table.read((row) => keepFacts(tickerOf(row), row), notes)
       }
     }

@@ -78,7 +78,8 @@ function unfolded(candidate: Candidate, vocabulary: Vocabulary): Candidate {
 
 /** A workbook's merged cell gives its field once, over the columns of several tickers. */
 function withFieldsFilled(candidate: Candidate, vocabulary: Vocabulary): Candidate {
-  const [header, [tickers = []]] = [[...candidate.header], candidate.below]
+  const header = [...candidate.header]
+  const [tickers = []] = candidate.below
   for (const at of range(1, Math.max(1, tickers.length)))
     if (!header[at] && tickers[at] && isPrice(vocabulary.fieldOf(header[at - 1] ?? ''))) header[at] = header[at - 1]
   return { ...candidate, header }
@@ -103,10 +104,12 @@ function withDateNamed(candidate: Candidate, vocabulary: Vocabulary): Candidate 
 
 /** A ticker is written over each of its columns, or once over the first. A block with no dates shares those to its left. */
 function blocksUnder(labels: string[], header: string[], vocabulary: Vocabulary): Block[] | undefined {
-  const [byTicker, dateColumns] = [new Map<string, number[]>(), [] as number[]]
+  const byTicker = new Map<string, number[]>()
+  const dateColumns = [] as number[]
   let ticker = ''
   for (const [column, heading] of header.entries()) {
-    const [field, label] = [vocabulary.fieldOf(heading), labels[column] ?? '']
+    const field = vocabulary.fieldOf(heading)
+    const label = labels[column] ?? ''
     if (isDate(field)) dateColumns.push(column)
     if (label && (isPrice(field) || !vocabulary.fieldOf(label))) ticker = label
     if (!isPrice(field)) continue

@@ -43,7 +43,8 @@ function headlineIn(row: Row): string {
 /** A story may be about several stocks. A comma in a company's name divides nothing. */
 function namesIn(row: Row): string[] {
   const field = row.text('ticker') ? 'ticker' : 'company'
-  const [cell, text] = [row.cell(field), row.text(field)]
+  const cell = row.cell(field)
+  const text = row.text(field)
   if (Array.isArray(cell)) return cell.filter(Boolean)
   const parts = text.split(/\s*[,;|[\]'"]\s*/).filter(Boolean)
   return parts.every((part) => looksLikeTicker(part.toUpperCase())) &&
@@ -89,7 +90,8 @@ export class NewsCollector {
         // Only entities that end in a semicolon, so that "R&D&reg" stays as it is.
         const headline = decodeHTMLStrict(written).replaceAll('\u00a0', ' ').trim()
         if (!headline) return notes.add('Rows skipped for having no headline', row.place)
-        const [stamp, tickers] = [stampOf(row), tickersOf(row)]
+        const stamp = stampOf(row)
+        const tickers = tickersOf(row)
         if (!tickers.length) return notes.add('Headlines skipped for naming no stock', row.place)
         const publishedAt = stamp.time ? momentOf(row, stamp) : stamp.day * DAY_MS
         for (const ticker of tickers) {
@@ -115,7 +117,8 @@ export class NewsCollector {
     const spell = this.roster.speller(table, false)
     if ('ticker' in table.columns || 'company' in table.columns)
       return { tickersOf: (row) => namesIn(row).map((name) => spell(name, row)), items: this.items }
-    const [name, { assign }] = [ownName(table), table.answers]
+    const name = ownName(table)
+    const { assign } = table.answers
     const ticker = assign !== 'company' && isGenericName(name) && this.tickerForGenericName(name, table)
     if (ticker) return { tickersOf: (row) => [spell(ticker, row)], items: this.items }
     const isNamed = assign

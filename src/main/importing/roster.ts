@@ -92,7 +92,8 @@ export class Roster {
     return (ticker, row) => {
       // A market value that changes by the day is no fact about the stock.
       const marketValue = table.layout.kind === 'stocks' ? numberOf(row, 'marketValue') : NaN
-      const [sector, market] = [row.text('sector'), row.text('exchange')]
+      const sector = row.text('sector')
+      const market = row.text('exchange')
       const company = row.text('company') || row.block.company
       const kind = row.text('kind') && kindNamed(row.text('kind'))
       if (kind === undefined) this.notes.add('Series of a kind that is not known', `${ticker} as ${row.text('kind')}`)

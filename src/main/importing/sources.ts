@@ -47,7 +47,8 @@ class Listing implements Disposable {
     checkLimit('zipDepth', depth, zipPath)
     const { entries } = this.zips.use(await openZip(zipPath, bytes))
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      const [path, parts] = [join(zipPath, entry.name), entry.name.split('/')]
+      const path = join(zipPath, entry.name)
+      const parts = entry.name.split('/')
       if (parts.some((part) => part !== '.' && isHidden(part))) continue
       checkLimit('folderDepth', parts.length - 1, path)
       await this.add({ ...entry, path, named: false }, depth)

@@ -59,7 +59,8 @@ function dayOf(year: number, month: number, date: number): Day | undefined {
 /** "6 March 2024", "6. März 2024", "06-Mar-24", or what is left of "Wed Mar 06 15:45:02 +0000 2024". */
 function dayWithMonthName(text: string): Day | undefined {
   const words = plain(text).replace(/^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)|\bde\b/g, '')
-  const [names, numbers] = [words.match(/[a-z]+/g) ?? [], (words.match(/\d+/g) ?? []).map(Number)]
+  const names = words.match(/[a-z]+/g) ?? []
+  const numbers = (words.match(/\d+/g) ?? []).map(Number)
   if (names.length !== 1 || names[0].length < 3 || numbers.length !== 2) return
   const [date, year] = numbers[0] > 31 ? numbers.reverse() : numbers
   const written = names[0].replace('mrz', 'mar')
@@ -97,7 +98,8 @@ export function stampOfNumber(text: string, dayZero: Day = SPREADSHEET_EPOCH): S
 
 /** The day in each order. They differ only for the likes of 02/04/2024. */
 export function daysOf(date: string): Record<DateOrder, Day | undefined> {
-  const [iso, parts] = [YEAR_FIRST.exec(date), YEAR_LAST.exec(date)]
+  const iso = YEAR_FIRST.exec(date)
+  const parts = YEAR_LAST.exec(date)
   if (parts) {
     const [first, second, year] = [parts[1], parts[3], parts[4]].map(Number)
     return { dmy: dayOf(year, second, first), mdy: dayOf(year, first, second) }

@@ -137,7 +137,8 @@ function factorsOf(stored: Point[], incoming: Point[], steps: Steps): Map<Day, n
   const newPoints = new Map(incoming.map((point) => [point.day, point]))
   const pointOn = (day: Day) => (newPoints.get(day) ?? oldPoints.get(day)) as Point
   function stepBetween(before: Day, day: Day): number {
-    const [oldBefore, old] = [oldPoints.get(before), oldPoints.get(day)]
+    const oldBefore = oldPoints.get(before)
+    const old = oldPoints.get(day)
     const stated = () => steps.between(pointOn(before), pointOn(day))
     if (!oldBefore || !old || (newPoints.has(before) && newPoints.has(day))) return stated()
     const kept = old.factor / oldBefore.factor || 1
@@ -203,7 +204,8 @@ export function applyActions(
   const delisting = actions.findLast(({ delistingReturn }) => delistingReturn !== undefined)
   if (!delisting || [old, bars].some((some) => some.some(({ day }) => day > delisting.day))) return adjusted
   // A stored bar of that day may be the payout already.
-  const [lastStored, lastNew] = [old.findLast(({ day }) => day < delisting.day), bars.at(-1)]
+  const lastStored = old.findLast(({ day }) => day < delisting.day)
+  const lastNew = bars.at(-1)
   const last = lastNew && lastNew.day >= (lastStored?.day ?? -Infinity) ? lastNew : lastStored
   if (!last) return adjusted
   const earlier = bars.filter(({ day }) => day < delisting.day)

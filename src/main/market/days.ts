@@ -16,7 +16,8 @@ export function nextWeekday(day: Day): Day {
 
 /** The index of the first of the sorted days that is not before `day`; their count if there is none. */
 export function firstFrom(days: ArrayLike<Day>, day: Day): number {
-  let [low, high] = [0, days.length]
+  let low = 0
+  let high = days.length
   while (low < high) {
     const middle = (low + high) >>> 1
     if (days[middle] < day) low = middle + 1

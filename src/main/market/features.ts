@@ -33,7 +33,8 @@ const meanOverLatest =
 function groupReturn(groupOf: (stock: Stock) => unknown): Feature {
   const known = new WeakMap<Market, Map<unknown, Float64Array>>()
   return (market, stock) => {
-    const [means, group] = [known.get(market) ?? new Map<unknown, Float64Array>(), groupOf(market.stocks[stock])]
+    const means = known.get(market) ?? new Map<unknown, Float64Array>()
+    const group = groupOf(market.stocks[stock])
     if (!means.has(group)) {
       const rows = market.returns.filter(
         (_, other) => market.stocks[other].kind === 'stock' && groupOf(market.stocks[other]) === group
@@ -61,10 +62,16 @@ const MIN_MOVES = 5
 
 /** For each day, the root of the decayed mean of the squared returns before it. */
 export function recentVolatility(returns: Float64Array): Float64Array {
-  let [squares, weight, count] = [0, 0, 0]
+  let squares = 0
+  let weight = 0
+  let count = 0
   return returns.map((move) => {
     const volatility = count < MIN_MOVES ? NaN : Math.sqrt(squares / weight) || NaN
-    if (!Number.isNaN(move)) [squares, weight, count] = [DECAY * squares + move ** 2, DECAY * weight + 1, count + 1]
+    if (!Number.isNaN(move)) {
+      squares = DECAY * squares + move ** 2
+      weight = DECAY * weight + 1
+      count = count + 1
+    }
     return volatility
   })
 }

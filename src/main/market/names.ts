@@ -64,7 +64,9 @@ const classed = (ticker: string): string => ticker.replace(/[-/]/g, '.')
  * numeric code where only one of them has a suffix.
  */
 export function codeMatcher(known: string[]): (ticker: string) => string {
-  const [exact, byCode, byClass] = [new Set(known), soleMatcher(known, baseOf), soleMatcher(known, classed)]
+  const exact = new Set(known)
+  const byCode = soleMatcher(known, baseOf)
+  const byClass = soleMatcher(known, classed)
   return (ticker) => {
     if (exact.has(ticker)) return ticker
     const match = /^\d/.test(ticker) ? byCode(baseOf(ticker)) : undefined

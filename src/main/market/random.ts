@@ -45,7 +45,8 @@ export class Random {
   }
 
   uniforms(count: number, low = 0, high = 1): Float32Array {
-    const [values, { generator }] = [new Float32Array(count), this]
+    const values = new Float32Array(count)
+    const { generator } = this
     for (let index = 0; index < count; index++) values[index] = low + (high - low) * shareOf(generator.next())
     return values
   }

@@ -64,7 +64,8 @@ function drawBar(day: Day, lastClose: number, move: number, random: Random): Bar
   const reach = () => Math.exp(0.004 * Math.abs(random.normal()))
   const open = cents(lastClose * Math.exp((0.3 * move + 0.3 * random.normal()) / 100))
   const close = cents(lastClose * Math.exp(move / 100))
-  const [high, low] = [cents(Math.max(open, close) * reach()), cents(Math.min(open, close) / reach())]
+  const high = cents(Math.max(open, close) * reach())
+  const low = cents(Math.min(open, close) / reach())
   return {
     day,
     open,
@@ -89,7 +90,8 @@ export function sampleMarket(seed = 1): { delivery: Delivery; truth: Edge[] } {
   let newsEffects = companies.map(() => 0)
 
   for (let index = 0, day = FIRST_DAY; index < DAYS; index++, day = nextWeekday(day)) {
-    const [market, sectors] = [0.02 + 0.8 * random.normal(), world.sectors.map(() => 0.4 * random.normal())]
+    const market = 0.02 + 0.8 * random.normal()
+    const sectors = world.sectors.map(() => 0.4 * random.normal())
     const today = companies.map(
       ({ tier }, stock) => betas[stock] * market + sectors[tier] + random.normal() + newsEffects[stock]
     )

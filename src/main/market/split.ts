@@ -47,12 +47,10 @@ export function splitDays(days: Day[], dates: SplitDates): Split {
   }
   const at = (date: string | undefined, share: number, offset = 0): number =>
     date ? firstFrom(days, fromIsoDate(date) + offset) : Math.floor(share * days.length)
-  const [start, valid, test, end] = [
-    at(dates.trainFrom, 0),
-    at(dates.validFrom, dates.shares?.[0] ?? 0.8),
-    at(dates.testFrom, dates.shares?.[1] ?? 0.9),
-    at(dates.testTo, 1, 1)
-  ]
+  const start = at(dates.trainFrom, 0)
+  const valid = at(dates.validFrom, dates.shares?.[0] ?? 0.8)
+  const test = at(dates.testFrom, dates.shares?.[1] ?? 0.9)
+  const end = at(dates.testTo, 1, 1)
   const spans = { train: { start, end: valid }, valid: { start: valid, end: test }, test: { start: test, end } }
 
   return mapValues(spans, (span, period) => {

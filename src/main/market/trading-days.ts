@@ -29,11 +29,13 @@ const ACTIVE_DAYS = 14
 /** A stray row, or one series that trades at weekends, does not open the exchange for the rest. */
 function sessionsOf(members: Series[]): Day[] {
   const days = tradingDays(members)
-  const [priced, active] = [new Int32Array(days.length), new Int32Array(days.length)]
+  const priced = new Int32Array(days.length)
+  const active = new Int32Array(days.length)
   for (const series of members) {
     const positions = positionsIn(days, series)
     for (let bar = 0; bar < positions.length; bar++) {
-      const [at, next] = [positions[bar], positions[bar + 1] ?? days.length]
+      const at = positions[bar]
+      const next = positions[bar + 1] ?? days.length
       priced[at]++
       for (let day = at; day < next && days[day] - days[at] <= ACTIVE_DAYS; day++) active[day]++
     }

@@ -8,7 +8,8 @@ import type { Parameters } from './parameters'
 /** The models of Appendix C.3, and logistic regression. docs/experiments.md says where they differ from the published ones. */
 
 /** Adv-ALSTM: the size of the attack, and the weight of the loss under it. */
-const [ATTACK, ATTACK_WEIGHT] = [0.05, 0.5]
+const ATTACK = 0.05
+const ATTACK_WEIGHT = 0.5
 /** DTML: the weight of the market's context in each stock's. */
 const MARKET_WEIGHT = 0.1
 const MASKED = -1e4
@@ -46,7 +47,8 @@ function attended(states: tf.Tensor[], scoreOf: (state: tf.Tensor) => tf.Tensor)
 
 /** A tanh layer and then an LSTM, as ALSTM and DTML both begin. */
 function mappedLstm(parts: Parts) {
-  const [map, run] = [parts.dense('map', parts.width, parts.settings.hidden), lstm(parts, parts.settings.hidden)]
+  const map = parts.dense('map', parts.width, parts.settings.hidden)
+  const run = lstm(parts, parts.settings.hidden)
   return (values: Tensors, days: tf.Tensor[]) =>
     run(
       values,
@@ -60,7 +62,8 @@ function logistic({ dense, width, settings }: Parts): Reader {
 }
 
 function plainLstm(parts: Parts): Reader {
-  const [run, head] = [lstm(parts, parts.width), parts.dense('head', parts.settings.hidden, 1)]
+  const run = lstm(parts, parts.width)
+  const head = parts.dense('head', parts.settings.hidden, 1)
   return (values, days) => ({ logit: head(values, run(values, days).at(-1) as tf.Tensor) })
 }
 
@@ -69,12 +72,10 @@ function attentiveLstm(parts: Parts): Reader {
     dense,
     settings: { hidden, architecture }
   } = parts
-  const [run, key, query, head] = [
-    mappedLstm(parts),
-    dense('key', hidden, hidden),
-    dense('query', hidden, 1),
-    dense('head', 2 * hidden, 1)
-  ]
+  const run = mappedLstm(parts)
+  const key = dense('key', hidden, hidden)
+  const query = dense('query', hidden, 1)
+  const head = dense('head', 2 * hidden, 1)
   return (values, days, { rises, labelled }) => {
     const states = run(values, days)
     const summary = attended(states, (state) => query(values, tf.tanh(key(values, state))))
@@ -100,11 +101,9 @@ function dtml(parts: Parts): Reader {
   const [gain, shift] = [1, 0].map((start) =>
     parameters.declare(`context.${start}`, { shape: [stocks, 1, hidden], start, rate })
   )
-  const [project, refine, head] = [
-    dense('attention', hidden, 3 * hidden),
-    dense('refine', hidden, 4 * hidden, hidden),
-    dense('head', hidden, 1)
-  ]
+  const project = dense('attention', hidden, 3 * hidden)
+  const refine = dense('refine', hidden, 4 * hidden, hidden)
+  const head = dense('head', hidden, 1)
 
   return (values, days, { hasPrices }) => {
     const states = run(values, days)

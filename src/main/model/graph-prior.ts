@@ -19,7 +19,8 @@ export function edgeFinder(tickers: string[], lags: number) {
   const indexOf = new Map(tickers.map((ticker, index) => [ticker, index]))
   const everyLag = Array.from({ length: lags }, (_, index) => index + 1)
   return ({ source, target, lag }: Pick<Statement, 'source' | 'target' | 'lag'>): number[] => {
-    const [from, to] = [indexOf.get(source), indexOf.get(target)]
+    const from = indexOf.get(source)
+    const to = indexOf.get(target)
     if (from === undefined || to === undefined) return []
     const named = everyLag.filter((each) => lag === null || each === lag)
     return named.map((each) => ((each - 1) * tickers.length + from) * tickers.length + to)

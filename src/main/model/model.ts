@@ -24,7 +24,8 @@ function noGraph(): Posterior {
 }
 
 export function createModel(settings: Settings, sizes: Sizes): Model {
-  const [{ architecture }, parameters] = [settings, new Parameters()]
+  const { architecture } = settings
+  const parameters = new Parameters()
   if (architecture === 'causal') {
     const posterior = graphPosterior(parameters, settings, sizes.stocks)
     const predict = causalModel(parameters, settings, sizes)

@@ -20,7 +20,8 @@ export function sourceSignal(parameters: Parameters, settings: Settings, stocks:
   return (values, prices) => {
     // Moments come from a fixed sample of training days. A batch's own would let later days reach a forecast.
     const sample = values.referencePrices
-    const [sampleReturns, sampleCurves] = [returnsOf(sample), encode(values, sample)]
+    const sampleReturns = returnsOf(sample)
+    const sampleCurves = encode(values, sample)
     const centred = tf.sub(sampleReturns, tf.mean(sampleReturns))
     const slope = tf.div(tf.matMul(centred, sampleCurves, true), tf.add(tf.sum(tf.square(centred)), 1e-6))
     const bendOf = (returns: tf.Tensor, curves: tf.Tensor) =>

@@ -8,11 +8,13 @@ export function drawdownsOf(values: number[]): number[] {
 
 /** Eq. 18, on daily returns and with a risk-free rate of zero, with Mertens's (2002) 95% interval, which allows for fat tails. */
 function sharpeOf(returns: number[]): { sharpe: number; interval: [number, number] } | undefined {
-  const [average, deviation] = [mean(returns), returns.length > 1 ? sampleStandardDeviation(returns) : 0]
+  const average = mean(returns)
+  const deviation = returns.length > 1 ? sampleStandardDeviation(returns) : 0
   if (!(deviation > 1e-12)) return
   const sharpe = average / deviation
   const moment = (power: number) => mean(returns.map((each) => (each - average) ** power))
-  const [skewness, kurtosis] = [moment(3) / moment(2) ** 1.5, moment(4) / moment(2) ** 2]
+  const skewness = moment(3) / moment(2) ** 1.5
+  const kurtosis = moment(4) / moment(2) ** 2
   const reach =
     1.96 * Math.sqrt(Math.max(0, 1 - skewness * sharpe + ((kurtosis - 1) / 4) * sharpe ** 2) / (returns.length - 1))
   return { sharpe, interval: [sharpe - reach, sharpe + reach] }

@@ -70,7 +70,8 @@ export function simulate({ sessions, rankings, strategy, costRate, deal }: Plan,
 
 /** Each keeps one wrong stock for each forecast throughout, so that it trades as often as the real one and pays as much. */
 export function randomValues(plan: Plan, count: number): number[][] {
-  const [random, stocks] = [Random.seeded(0), range(plan.sessions[0].trade.length)]
+  const random = Random.seeded(0)
+  const stocks = range(plan.sessions[0].trade.length)
   return range(count).map(() => simulate({ ...plan, deal: random.shuffled(stocks) }).values)
 }
 
@@ -86,12 +87,16 @@ const MAX_COST_RATE = 0.2
 /** The cost rate at which the plan ends at 1, by the secant method: the log of the value is nearly linear in it. */
 export function breakEvenRate(plan: Plan): number | null {
   const gainAt = (costRate: number) => Math.log(simulate({ ...plan, costRate }).values.at(-1) as number)
-  let [[rate, gain], next] = [[0, gainAt(0)], 1e-4]
+  let rate = 0
+  let gain = gainAt(0)
+  let next = 1e-4
   if (!(gain > 0)) return null
   for (let round = 0; round < 8 && Math.abs(next - rate) > 1e-7; round++) {
     const nextGain = gainAt(next)
     const estimate = next - (nextGain * (next - rate)) / (nextGain - gain)
-    ;[rate, gain, next] = [next, nextGain, Math.min(MAX_COST_RATE, estimate >= 0 ? estimate : next / 2)]
+    rate = next
+    gain = nextGain
+    next = Math.min(MAX_COST_RATE, estimate >= 0 ? estimate : next / 2)
   }
   return next
 }

@@ -62,7 +62,8 @@ export const STRATEGIES: Record<
       (view) => {
         const both = view.pick(2 * top)
         const count = Math.floor(both.length / 2)
-        const [long, short] = [equally(both.slice(0, count), 0.5), equally(view.pick(count, 'bottom'), -0.5)]
+        const long = equally(both.slice(0, count), 0.5)
+        const short = equally(view.pick(count, 'bottom'), -0.5)
         return { stocks: [...long.stocks, ...short.stocks], weights: [...long.weights, ...short.weights] }
       }
   },
@@ -84,7 +85,8 @@ export const STRATEGIES: Record<
       ({ top, swaps }) =>
       (view) => {
         const best = view.pick(Math.max(0, top - view.halted))
-        const [wanted, held] = [new Set(best), new Set(view.held)]
+        const wanted = new Set(best)
+        const held = new Set(view.held)
         const fallen = view.held.filter((stock) => !wanted.has(stock))
         const sold = fallen.sort((a, b) => (view.probabilityOf(a) || 0) - (view.probabilityOf(b) || 0)).slice(0, swaps)
         const kept = view.held.filter((stock) => !sold.includes(stock))

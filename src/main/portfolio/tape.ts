@@ -40,7 +40,9 @@ export function sessionsOf(market: Market, { start, end }: Span, tradeAt: TradeT
   }))
   const doubts = tradeAt === 'previous-close' ? 'doubtsAfter' : 'doubtsBefore'
   for (let stock = 0; stock < stocks; stock++) {
-    const [price, open, close] = [market.price[stock], market.open[stock], market.close[stock]]
+    const price = market.price[stock]
+    const open = market.open[stock]
+    const close = market.close[stock]
     const halted = market.halted[stock]
     sessions.forEach((session, offset) => {
       const day = start + offset

@@ -20,9 +20,11 @@ function ridges(lessons: Lesson[], penalties: number[]): Float32Array[] {
   const [x, y] = [lessons.map(({ embedding }) => embedding), lessons.map(({ scores }) => scores)].map(
     (rows) => new Matrix(rows)
   )
-  const [xMean, yMean] = [x.mean('column'), y.mean('column')]
+  const xMean = x.mean('column')
+  const yMean = y.mean('column')
   const across = x.subRowVector(xMean).transpose()
-  const [gram, cross] = [across.mmul(x), across.mmul(y.subRowVector(yMean))]
+  const gram = across.mmul(x)
+  const cross = across.mmul(y.subRowVector(yMean))
   const unit = gram.trace() / gram.rows / lessons.length || 1
   return penalties.map((penalty) => {
     const slopes = new CholeskyDecomposition(Matrix.eye(gram.rows, gram.rows, penalty * unit).add(gram)).solve(cross)

@@ -8,7 +8,10 @@ import type { SpecOf } from '@contract/scoring'
 import { Prompt } from './prompt'
 import type { Scorer } from './scorer'
 
-const [RETRIES, TIMEOUT_MS, LONGEST_WAIT_S, REPLY_TOKENS] = [5, 120_000, 120, 60]
+const RETRIES = 5
+const TIMEOUT_MS = 120_000
+const LONGEST_WAIT_S = 120
+const REPLY_TOKENS = 60
 
 const completion = z.object({
   choices: z.array(z.object({ message: z.object({ content: z.string().nullable() }) })).min(1)

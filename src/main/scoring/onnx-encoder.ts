@@ -19,11 +19,9 @@ export function encoderFileIn(folder: string): string | undefined {
 
 /** The paper's traditional encoder: the mean of a BERT-like model's last hidden states. */
 export async function openOnnxEncoder(folder: string): Promise<Scorer> {
-  const [file, vocabulary, configuration] = [
-    encoderFileIn(folder),
-    join(folder, 'tokenizer.json'),
-    join(folder, 'tokenizer_config.json')
-  ]
+  const file = encoderFileIn(folder)
+  const vocabulary = join(folder, 'tokenizer.json')
+  const configuration = join(folder, 'tokenizer_config.json')
   if (!file || ![vocabulary, configuration].every((path) => existsSync(path))) {
     throw new UserError(
       'bad-model',
@@ -55,7 +53,8 @@ export async function openOnnxEncoder(folder: string): Promise<Scorer> {
     if (!states)
       throw new UserError('bad-model', `${file} gives no hidden states. Export the model for feature extraction.`)
 
-    const [width, values] = [states.dims[2], states.data as Float32Array]
+    const width = states.dims[2]
+    const values = states.data as Float32Array
     return texts.map((ids, row) => {
       const mean = new Float32Array(width)
       for (let at = row * length * width, end = at + ids.length * width; at < end; at += width) {

@@ -91,7 +91,8 @@ function cellsOn(
   subset: ExperimentRequest['subset'],
   notes: Set<string>
 ): Cell[] {
-  const [data, benchmark] = [marketData(store, dataset), dataset.benchmark ? BENCHMARKS[dataset.benchmark] : undefined]
+  const data = marketData(store, dataset)
+  const benchmark = dataset.benchmark ? BENCHMARKS[dataset.benchmark] : undefined
   const stocks = subset?.dataset === dataset.name ? stocksOf(data, subset.stocks) : undefined
   const chosen = stocks?.map((ticker) => data.indexOf(ticker)) ?? range(data.stocks.length)
   const series = chosen.map((stock) => data.series[stock])
@@ -160,7 +161,8 @@ function cellsOn(
 /** Every cell of an experiment, on the data as they are now. */
 export async function planExperiment(store: Store, request: ExperimentRequest): Promise<Plan> {
   const file = narrowed(await readExperiment(request.file), request)
-  const [known, notes] = [listDatasets(store), new Set<string>()]
+  const known = listDatasets(store)
+  const notes = new Set<string>()
   const tries = Object.values(file.models).map(({ grid = {}, seeds }) =>
     Object.values(grid).reduce((count, { length }) => count * length, seeds ?? file.seeds)
   )

@@ -13,8 +13,10 @@ export type ForecastDays = ReturnType<typeof forecastDays>
 /** The run's stocks as they are now, from well before the first day asked for. Without dates, that is the next trading day. */
 export function forecastDays(store: Store, { run: name, from, to }: ForecastRequest) {
   const run = requireTrainedRun(store, name)
-  const [dataset, seen] = [requireDataset(store, run.dataset), { id: run.datasetId, version: run.dataVersion }]
-  const [data, priced] = [marketData(store, dataset), pricedIds(store, seen)]
+  const dataset = requireDataset(store, run.dataset)
+  const seen = { id: run.datasetId, version: run.dataVersion }
+  const data = marketData(store, dataset)
+  const priced = pricedIds(store, seen)
   const tickers = run.stocks ?? listStocks(store, seen).flatMap(({ id, ticker }) => (priced.has(id) ? ticker : []))
   const first = from ?? (to && [to, run.split.test.from].sort()[0])
   const market = data.marketOf(tickers, {

@@ -57,7 +57,8 @@ function gapsBefore(store: Store, { run, data, market }: ForecastDays): string[]
 export async function forecast(store: Store, request: ForecastRequest): Promise<Forecasts> {
   const asked = forecastDays(store, request)
   const { run, market, days, span } = asked
-  const [probability, tickers] = [await probabilitiesOf(store, asked), market.stocks.map(({ ticker }) => ticker)]
+  const probability = await probabilitiesOf(store, asked)
+  const tickers = market.stocks.map(({ ticker }) => ticker)
   const dates = days.slice(span.start, span.end).map(toIsoDate)
 
   const notes = run.simulated ? ['This market is simulated.'] : []

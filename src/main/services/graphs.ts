@@ -56,14 +56,16 @@ export function graphOverview(store: Store, request: GraphRequest): GraphOvervie
 }
 
 export function edgeEvidence(store: Store, request: GraphRequest & Edge): EdgeEvidence {
-  const [{ graph, spans }, { market }] = [openGraph(store, request), openResults(store, request.run)]
+  const { graph, spans } = openGraph(store, request)
+  const { market } = openResults(store, request.run)
   const index = graph.indicesOf(request).at(0)
   if (index === undefined)
     throw new UserError(
       'no-such-edge',
       `The run has no edge from ${request.source} to ${request.target} at lag ${request.lag}.`
     )
-  const [{ discovery }, { source, target, lag }] = [graph, graph.ends(index)]
+  const { discovery } = graph
+  const { source, target, lag } = graph.ends(index)
   return {
     edge: graph.edgeAt(index),
     overall: discovery
@@ -78,7 +80,8 @@ export function graphHistory(store: Store, request: GraphRequest): GraphHistory 
   return {
     windows: rollingWindows(spans).map(({ start, end }) => rangeOf(days.slice(start, end)) as DateRange),
     edges: graph.everDiscovered.flatMap((index) => {
-      const [{ source, target, lag }, overTime] = [graph.edgeAt(index), graph.overTime(index)]
+      const { source, target, lag } = graph.edgeAt(index)
+      const overTime = graph.overTime(index)
       return overTime ? [{ source, target, lag, ...overTime }] : []
     })
   }

@@ -63,7 +63,8 @@ class Identities {
     const leaving = moves
       .filter(({ from, to }) => from !== to)
       .map(({ from, to, isMoved = () => true }) => {
-        const [bars, own] = [this.barsOf(from), actions.get(from) ?? []]
+        const bars = this.barsOf(from)
+        const own = actions.get(from) ?? []
         const staying = bars.filter(({ day }) => !isMoved(day))
         const moved = {
           to,

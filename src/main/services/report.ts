@@ -32,7 +32,8 @@ const folded = (title: string, content: string): string => `<details><summary>${
 export function renderReport(store: Store, request: ReportRequest): string {
   const { run: name, fdr } = request
   const { run, dataset, market } = openResults(store, name)
-  const [graph, { stocks, months, calibration }] = [graphOverview(store, { run: name, fdr }), breakdownOf(store, name)]
+  const graph = graphOverview(store, { run: name, fdr })
+  const { stocks, months, calibration } = breakdownOf(store, name)
   const [realistic, paper] = [false, true].map((paper) => backtest(store, { ...request, paper }))
   const title = escape(`${run.name}${run.simulated ? ' (simulated market)' : ''}`)
   const drawn = graph.edges.filter(isInGraph)

@@ -87,10 +87,8 @@ export function newsFor(
 
 /** In the data set's order, so that the order of asking changes no result. */
 function subsetOf(store: Store, dataset: Dataset, asked: string[]): string[] {
-  const [{ tickers }, wanted] = [
-    marketData(store, dataset),
-    new Set(asked.map((ticker) => ticker.trim().toUpperCase()))
-  ]
+  const { tickers } = marketData(store, dataset)
+  const wanted = new Set(asked.map((ticker) => ticker.trim().toUpperCase()))
   const [unknown] = wanted.difference(new Set(tickers))
   if (unknown) throw new UserError('unknown-ticker', `"${dataset.name}" has no prices for ${unknown}.`, 'stocks')
   return tickers.filter((ticker) => wanted.has(ticker))

@@ -27,7 +27,8 @@ const RANDOM = { positions: 700_000, least: 20, most: 200 }
 const stageOf = memoize(
   ({ run, market, results }: OpenRun) =>
     memoize((period: Period) => {
-      const [span, stocks] = [spanOf(market.days, run.split[period]), market.stocks.length]
+      const span = spanOf(market.days, run.split[period])
+      const stocks = market.stocks.length
       const rankings = range(span.start, span.end).map((day) =>
         rankingOf(results.rise.subarray(day * stocks, (day + 1) * stocks))
       )
@@ -107,15 +108,14 @@ export function backtest(store: Store, request: BacktestRequest, period: Period 
   const opened = openResults(store, request.run)
   const { run, market } = opened
   const { plan, span, days, marketValues, method } = planOf(opened, request, period)
-  const [dates, tickers] = [days.map(toIsoDate), market.stocks.map(({ ticker }) => ticker)]
+  const dates = days.map(toIsoDate)
+  const tickers = market.stocks.map(({ ticker }) => ticker)
   const held: number[][] = dates.map(() => [])
   const { values, turnover } = simulate(plan, { onClose: (day, account) => (held[day] = account.held) })
   const compared = request.index ? indexValues(store, run.dataset, request.index, days) : marketValues
-  const [performance, marketMonths, breakEven] = [
-    performanceOf(values, market.sessionsPerYear),
-    monthlyReturns(dates, compared),
-    breakEvenRate(plan)
-  ]
+  const performance = performanceOf(values, market.sessionsPerYear)
+  const marketMonths = monthlyReturns(dates, compared)
+  const breakEven = breakEvenRate(plan)
   if (period === 'test') recordLook(store, run, STRATEGIES[request.strategy].describe(request))
 
   const wanted = request.top * (request.strategy === 'long-short' ? 2 : 1)
@@ -143,13 +143,16 @@ export function backtest(store: Store, request: BacktestRequest, period: Period 
 export function positionsOf(store: Store, request: BacktestRequest & { date?: string }): Position[] {
   const opened = openResults(store, request.run)
   const { plan, days } = planOf(opened, request, 'test')
-  const [dates, positions, trades] = [days.map(toIsoDate), [] as Position[], new Map<number, number>()]
+  const dates = days.map(toIsoDate)
+  const positions = [] as Position[]
+  const trades = new Map<number, number>()
   const isAsked = (day: number) => dates[day] === (request.date ?? dates[day])
   simulate(plan, {
     onTrade: (day, stock, amount) => isAsked(day) && trades.set(stock, amount),
     onClose(day, { held, worth, value }) {
       for (const stock of isAsked(day) ? new Set([...held, ...trades.keys()]) : []) {
-        const [{ ticker }, probability] = [opened.market.stocks[stock], plan.rankings[day].probability[stock]]
+        const { ticker } = opened.market.stocks[stock]
+        const probability = plan.rankings[day].probability[stock]
         positions.push({
           date: dates[day],
           ticker,

@@ -51,7 +51,8 @@ export function saveFeatures(
     .prepare('SELECT features FROM news_features WHERE news_id = ? AND scorer_id = ? ORDER BY revision DESC')
     .pluck()
   const insert = db.prepare('INSERT INTO news_features (news_id, scorer_id, features) VALUES (?, ?, ?)')
-  let [changed, fresh] = [0, 0]
+  let changed = 0
+  let fresh = 0
   for (const { id, features } of items) {
     const before = latest.get(id, scorerId) as Buffer | undefined
     if (before?.equals(toBlob(features))) continue

@@ -2,7 +2,9 @@ import * as tf from '@tensorflow/tfjs-core'
 import type { Parameters } from '../model/parameters'
 import { sizeOf, type Arrays, type Shapes, type Tensors } from './program'
 
-const [MEAN_DECAY, SQUARE_DECAY, EPSILON] = [0.9, 0.999, 1e-8]
+const MEAN_DECAY = 0.9
+const SQUARE_DECAY = 0.999
+const EPSILON = 1e-8
 
 const meanOf = (name: string): string => `adam.mean:${name}`
 const squareOf = (name: string): string => `adam.square:${name}`

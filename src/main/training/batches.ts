@@ -47,7 +47,8 @@ export function windowsOf(
 ): Float32Array {
   const windows = new Float32Array(stocks * firstDays.length * length * width)
   firstDays.forEach((first, window) => {
-    const [from, to] = [Math.max(first, within.start), Math.min(first + length, within.end, days)]
+    const from = Math.max(first, within.start)
+    const to = Math.min(first + length, within.end, days)
     for (let stock = 0; from < to && stock < stocks; stock++) {
       const values = source.subarray((stock * days + from) * width, (stock * days + to) * width)
       windows.set(values, ((stock * firstDays.length + window) * length + from - first) * width)

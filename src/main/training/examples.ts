@@ -120,7 +120,8 @@ function asKnownAtEachClose(market: Market): Market {
 /** `basis` is the training days to fit the scaling on, or a scaling fitted before. */
 export function buildExamples(observations: Observations, settings: Settings, basis: Span | Scaling): Examples {
   const { market } = observations
-  const [stocks, days] = [market.stocks.length, market.days.length]
+  const stocks = market.stocks.length
+  const days = market.days.length
   const scaling: Scaling = 'start' in basis ? { prices: [], news: [], moves: [] } : basis
   const channel = (name: keyof Scaling, features: Feature[], present: Float32Array): Channel =>
     standardise(features, present, (rows, feature) => {

@@ -30,7 +30,11 @@ export async function createForecaster(engine: Engine, problem: Problem): Promis
   async function assess(weights: Arrays, span: Span): Promise<Assessment> {
     program.write(weights)
     const rise = new Float32Array((span.end - span.start) * examples.stocks)
-    let [misfit, right, cases, moved, expectedEdges] = [0, 0, 0, 0, 0]
+    let misfit = 0
+    let right = 0
+    let cases = 0
+    let moved = 0
+    let expectedEdges = 0
     for (let start = span.start; start < span.end; start += BLOCK_DAYS) {
       const batch = buildBatch(examples, layout, [start], span)
       const outputs = await program.run(batch)

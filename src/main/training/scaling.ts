@@ -10,7 +10,9 @@ export interface Moments {
 }
 
 function momentsOf(rows: Float64Array[], { start, end }: Span): Moments {
-  let [count, total, squares] = [0, 0, 0]
+  let count = 0
+  let total = 0
+  let squares = 0
   for (const row of rows) {
     for (let day = start; day < end; day++) {
       if (!Number.isFinite(row[day])) continue

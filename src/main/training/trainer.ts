@@ -81,7 +81,9 @@ export async function trainMember(
     const doneAfter = (index: number) => epoch + (index + 1) / batches.length
     const prepare = (index: number) =>
       stepInputs(problem, batches[index], ++step, Math.min(1, doneAfter(index) / settings.priorRampEpochs), random)
-    let [misfit, cases, batch] = [0, 0, prepare(0)]
+    let misfit = 0
+    let cases = 0
+    let batch = prepare(0)
     for (const index of batches.keys()) {
       const began = performance.now()
       const running = stepper.run(batch)
@@ -102,8 +104,10 @@ export async function trainMember(
     const { loss, accuracy, expectedEdges } = await forecaster.assess(weights, spans.valid)
     finite(loss, ++epoch)
     // While the prior is still ramping in, the graph is not yet the model's: a later epoch always replaces it.
-    if (!best || best.epoch < settings.priorRampEpochs || loss < best.loss)
-      [best, bestWeights] = [{ epoch, loss }, weights]
+    if (!best || best.epoch < settings.priorRampEpochs || loss < best.loss) {
+      best = { epoch, loss }
+      bestWeights = weights
+    }
 
     await observer.onEpoch({ epoch, trainLoss, validLoss: loss, validAccuracy: accuracy, expectedEdges }, async () => ({
       position: { epoch, step, random: random.state, best },

@@ -6,11 +6,14 @@ import type { Engine } from './program'
 import { stepProgram } from './programs'
 import { freshCheckpoint, stepInputs } from './trainer'
 
-const [WARM_UP, TIMED] = [2, 3]
+const WARM_UP = 2
+const TIMED = 3
 
 /** A few steps from a fixed start: the time of one, and the loss at the last, which every engine has to agree on. */
 export async function trialStep(engine: Engine, problem: Problem): Promise<{ milliseconds: number; loss: number }> {
-  const [stepper, random, times] = [await engine.compile(stepProgram(problem)), Random.seeded(0), [] as number[]]
+  const stepper = await engine.compile(stepProgram(problem))
+  const random = Random.seeded(0)
+  const times = [] as number[]
   stepper.write({ ...problem.fixed.values, ...freshCheckpoint(problem, random).state })
   const [starts] = epochBatches(problem.spans.train, problem.layout, random)
   let loss = NaN

@@ -19,8 +19,12 @@ function covarianceOf(moves: Float32Array[], present: Float32Array[]): Matrix {
   const covariance = Matrix.eye(moves.length)
   for (let a = 0; a < moves.length; a++) {
     for (let b = 0; b < a; b++) {
-      const [x, y, hasX, hasY] = [moves[a], moves[b], present[a], present[b]]
-      let [total, count] = [0, 0]
+      const x = moves[a]
+      const y = moves[b]
+      const hasX = present[a]
+      const hasY = present[b]
+      let total = 0
+      let count = 0
       for (let day = 0; day < x.length; day++) {
         total += x[day] * y[day]
         count += hasX[day] * hasY[day]

@@ -19,9 +19,13 @@ import StocksTab from './StocksTab.vue'
 const TABS = ['Stocks', 'Coverage', 'Health', 'History'] as const
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
-const [workspace, tab, picked] = [useWorkspace(), ref<(typeof TABS)[number]>('Stocks'), ref('')]
-const [named, version] = [() => ({ dataset: dataset.name }), () => dataset.version]
-const [stocks, health] = [useCall('datasets.stocks', named, version), useCall('datasets.health', named, version)]
+const workspace = useWorkspace()
+const tab = ref<(typeof TABS)[number]>('Stocks')
+const picked = ref('')
+const named = () => ({ dataset: dataset.name })
+const version = () => dataset.version
+const stocks = useCall('datasets.stocks', named, version)
+const health = useCall('datasets.health', named, version)
 const splits = computed(() => health.value?.filter(({ kind }) => kind === 'splits').length)
 
 // An undone import takes its stocks with it, and a tick that cannot be seen could not be taken off.
@@ -35,7 +39,8 @@ watch(
 )
 
 function show(ticker: string): void {
-  ;[picked.value, tab.value] = [ticker, 'Stocks']
+  picked.value = ticker
+  tab.value = 'Stocks'
 }
 </script>
 

@@ -7,7 +7,8 @@ import { useWorkspace } from '../shared/workspace'
 import { openImport } from './import-dialog'
 
 defineProps<{ first?: boolean }>()
-const [workspace, { attempt }] = [useWorkspace(), useActions()]
+const workspace = useWorkspace()
+const { attempt } = useActions()
 const hasSample = computed(() => workspace.datasets.some(({ simulated }) => simulated))
 const creating = useExclusive(() =>
   attempt(async () => {

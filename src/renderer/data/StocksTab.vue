@@ -11,7 +11,8 @@ import StockDetail from './StockDetail.vue'
 
 const { dataset, stocks } = defineProps<{ dataset: Dataset; stocks: StockCoverage[] }>()
 const picked = defineModel<string>('picked', { required: true })
-const [workspace, search] = [useWorkspace(), ref('')]
+const workspace = useWorkspace()
+const search = ref('')
 
 const plain = (text: string) => deburr(text).toLowerCase()
 const rows = computed(() => {

@@ -12,7 +12,9 @@ import { choicesOf } from '../shared/options'
 import TabBar from '../shared/TabBar.vue'
 
 const { results } = defineProps<{ results: ExperimentResults }>()
-const [tab, pickedData, figure] = [ref('Table'), ref<string>(), ref<Figure>(results.figures[0])]
+const tab = ref('Table')
+const pickedData = ref<string>()
+const figure = ref<Figure>(results.figures[0])
 const tabs = computed(() => [
   'Table',
   'Chart',

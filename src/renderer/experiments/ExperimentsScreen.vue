@@ -17,7 +17,8 @@ import ExperimentResults from './ExperimentResults.vue'
 const OWN_FILE = 'a file'
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
-const [workspace, { attempt, confirm }] = [useWorkspace(), useActions()]
+const workspace = useWorkspace()
+const { attempt, confirm } = useActions()
 const picked = ref<string>()
 const changes = ref(0)
 const revision = () => [

@@ -27,7 +27,10 @@ const RATES = [0.01, 0.05, 0.1, 0.2, 0.3, 0.5].map((value) => ({ value, label: p
 
 const { run } = defineProps<{ run: Run }>()
 const tab = useLocalStorage<(typeof TABS)[number]>('graph tab', 'Network')
-const [withCandidates, threshold, focus, selected] = [ref(false), ref(0), ref<string | null>(null), shallowRef<Edge>()]
+const withCandidates = ref(false)
+const threshold = ref(0)
+const focus = ref<string | null>(null)
+const selected = shallowRef<Edge>()
 
 const request = computed(() => ({ run: run.name, fdr: falseRate.value }))
 const workspace = useWorkspace()
@@ -68,7 +71,8 @@ function select({ source, target, lag }: Edge): void {
 }
 
 function focusOn(ticker: string | null): void {
-  ;[focus.value, selected.value] = [ticker, undefined]
+  focus.value = ticker
+  selected.value = undefined
 }
 </script>
 

@@ -17,7 +17,8 @@ const chart = computed(() => matrix.value && strengthChart(graph.stocks, matrix.
 /** A cell of the mean stands for the pair's best lag. */
 function pick(column: number, row: number): void {
   const tickers = matrixOrder(graph.stocks)
-  const [source, target] = [tickers[row], tickers[column]]
+  const source = tickers[row]
+  const target = tickers[column]
   const best = graph.edges.find((edge) => edge.source === source && edge.target === target)
   emit('edge', { source, target, lag: lag.value || (best?.lag ?? 1) })
 }

@@ -8,8 +8,11 @@ import { useWorkspace } from '../shared/workspace'
 
 const { use } = defineProps<{ use: CatalogueModel['use']; label: string }>()
 const path = defineModel<string | null>({ required: true })
-const [workspace, { attempt }] = [useWorkspace(), useActions()]
-const [models, wanted, downloading] = [shallowRef<CatalogueModel[]>([]), shallowRef<CatalogueModel>(), ref(false)]
+const workspace = useWorkspace()
+const { attempt } = useActions()
+const models = shallowRef<CatalogueModel[]>([])
+const wanted = shallowRef<CatalogueModel>()
+const downloading = ref(false)
 
 const current = computed(
   () =>
@@ -34,7 +37,10 @@ void attempt(load)
 async function pick(key: string): Promise<void> {
   if (key === 'file' || key === 'folder') {
     const chosen = (await call('files.choose', key)).at(0)
-    if (chosen) [path.value, wanted.value] = [chosen, undefined]
+    if (chosen) {
+      path.value = chosen
+      wanted.value = undefined
+    }
     return
   }
   const model = models.value.find((each) => each.key === key)

@@ -27,7 +27,8 @@ const TYPING_PAUSE_MS = 250
 const NEWEST_FIRST: NewsSort = { by: 'session', descending: true }
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
-const [workspace, { exportFile }] = [useWorkspace(), useActions()]
+const workspace = useWorkspace()
+const { exportFile } = useActions()
 const tab = ref<(typeof TABS)[number]>('Headlines')
 const chosen = ref<number>()
 const filters = ref(noFilters())

@@ -19,7 +19,8 @@ const SOURCES = [
 ]
 
 const { dataset } = defineProps<{ dataset: string }>()
-const [workspace, scorer] = [useWorkspace(), useScorerForm()]
+const workspace = useWorkspace()
+const scorer = useScorerForm()
 const { form } = scorer
 const busy = ref(false)
 const estimated = ref(false)
@@ -37,7 +38,8 @@ async function act(
   step: (request: { dataset: string; scorer: ScorerSpec }) => Promise<typeof outcome.value>
 ): Promise<void> {
   if (!scorer.spec || busy.value) return
-  ;[busy.value, outcome.value] = [true, undefined]
+  busy.value = true
+  outcome.value = undefined
   try {
     await scorer.saveKey()
     outcome.value = await step({ dataset, scorer: scorer.spec })

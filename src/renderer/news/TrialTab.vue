@@ -11,7 +11,9 @@ import { useScorerForm } from './scorer-form'
 
 const scorer = useScorerForm()
 const { attempt } = useActions()
-const [stock, headline, asked] = [ref(''), ref(''), shallowRef<Trial>()]
+const stock = ref('')
+const headline = ref('')
+const asked = shallowRef<Trial>()
 const result = useCall('scoring.try', () => asked.value)
 
 // Scores stay on screen only beside what they are the scores of.

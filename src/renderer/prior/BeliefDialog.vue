@@ -12,8 +12,11 @@ import StanceFields from './StanceFields.vue'
 
 const { draft, dataset, stocks } = defineProps<{ draft: Draft; dataset: string; stocks: Stock[]; lags: number }>()
 const emit = defineEmits<{ close: [] }>()
-const [editor, { attempt }] = [usePriorEditor(dataset), useActions()]
-const [sources, targets, stance] = [ref(draft.sources), ref(draft.targets), ref(draft.stance)]
+const editor = usePriorEditor(dataset)
+const { attempt } = useActions()
+const sources = ref(draft.sources)
+const targets = ref(draft.targets)
+const stance = ref(draft.stance)
 /** Until then, what the draft would replace is not known. */
 const isLoaded = ref(false)
 void attempt(() => editor.open().then(() => (isLoaded.value = true)))

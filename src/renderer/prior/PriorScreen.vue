@@ -64,7 +64,9 @@ const COLUMNS: Column<Statement>[] = [
 ]
 
 const { dataset } = defineProps<{ dataset: Dataset }>()
-const [workspace, editor, { attempt }] = [useWorkspace(), usePriorEditor(dataset.name), useActions()]
+const workspace = useWorkspace()
+const editor = usePriorEditor(dataset.name)
+const { attempt } = useActions()
 const tab = ref<keyof typeof HELP>('Network')
 const stance = ref(usualStance())
 const draft = shallowRef<Draft>()

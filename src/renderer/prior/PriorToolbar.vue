@@ -8,13 +8,17 @@ import { usePriorEditor } from './editor'
 import ImportButton from './ImportButton.vue'
 
 const { dataset } = defineProps<{ dataset: string }>()
-const [editor, { attempt, exportFile }] = [usePriorEditor(dataset), useActions()]
-const [naming, newName, asCopy] = [ref(false), ref(''), ref(false)]
+const editor = usePriorEditor(dataset)
+const { attempt, exportFile } = useActions()
+const naming = ref(false)
+const newName = ref('')
+const asCopy = ref(false)
 
 const creating = useExclusive(() =>
   attempt(async () => {
     await editor.create(newName.value, asCopy.value ? editor.statements : [])
-    ;[naming.value, newName.value] = [false, '']
+    naming.value = false
+    newName.value = ''
   })
 )
 

@@ -12,9 +12,12 @@ const FIRST_NAME = 'My prior'
 export function usePriorEditor(dataset: string) {
   return defineStore(`prior of ${dataset}`, () => {
     const name = useLocalStorage(`prior of ${dataset}`, '')
-    const [priors, version, statements] = [shallowRef<PriorVersion[]>([]), shallowRef(0), shallowRef<Statement[]>([])]
+    const priors = shallowRef<PriorVersion[]>([])
+    const version = shallowRef(0)
+    const statements = shallowRef<Statement[]>([])
     /** Each entry is the prior on the other side of a change. */
-    const [undoable, redoable] = [shallowRef<Edit[]>([]), shallowRef<Edit[]>([])]
+    const undoable = shallowRef<Edit[]>([])
+    const redoable = shallowRef<Edit[]>([])
 
     // Steps run in order, each on the result of the last, however fast they are asked for.
     let queue: Promise<unknown> = Promise.resolve()
@@ -29,12 +32,10 @@ export function usePriorEditor(dataset: string) {
       const latest = priors.value.find((prior) => prior.name === wanted) ?? priors.value.at(0)
       if (latest?.name === name.value && latest.version === version.value) return
       statements.value = latest ? (await call('priors.read', { dataset, prior: latest.name })).statements : []
-      ;[name.value, version.value, undoable.value, redoable.value] = [
-        latest?.name ?? FIRST_NAME,
-        latest?.version ?? 0,
-        [],
-        []
-      ]
+      name.value = latest?.name ?? FIRST_NAME
+      version.value = latest?.version ?? 0
+      undoable.value = []
+      redoable.value = []
     }
 
     async function save(edit: Edit): Promise<Edit> {
@@ -53,7 +54,8 @@ export function usePriorEditor(dataset: string) {
     const edit = (make: (current: Statement[]) => Edit | Promise<Edit>) =>
       inTurn(async () => {
         const reverse = await save(await make(statements.value))
-        ;[undoable.value, redoable.value] = [[...undoable.value, reverse], []]
+        undoable.value = [...undoable.value, reverse]
+        redoable.value = []
       })
 
     const travel = (word: string, from: typeof undoable, to: typeof undoable) =>
@@ -61,7 +63,8 @@ export function usePriorEditor(dataset: string) {
         const step = from.value.at(-1)
         if (!step) return
         const reverse = await save({ ...step, change: `${word}: ${step.change}` })
-        ;[from.value, to.value] = [from.value.slice(0, -1), [...to.value, { ...reverse, change: step.change }]]
+        from.value = from.value.slice(0, -1)
+        to.value = [...to.value, { ...reverse, change: step.change }]
       })
 
     const create = (prior: string, copied: Statement[]) =>
@@ -72,7 +75,8 @@ export function usePriorEditor(dataset: string) {
 
     const importFile = (file: string, answers: PriorSpellings) =>
       inTurn(async () => {
-        const [before, earlier] = [statements.value, undoable.value]
+        const before = statements.value
+        const earlier = undoable.value
         const { change } = await call('priors.import', { dataset, prior: name.value, file, ...answers })
         await load(name.value)
         undoable.value = [...earlier, { change, statements: before }]

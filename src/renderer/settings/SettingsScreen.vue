@@ -7,8 +7,11 @@ import { call } from '../shared/bridge'
 import { useActions, useCall } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 
-const [workspace, message, { attempt, confirm }] = [useWorkspace(), useMessage(), useActions()]
-const [devices, about] = [useCall('engines.list', () => ({})), useCall('workspace.about', () => ({}))]
+const workspace = useWorkspace()
+const message = useMessage()
+const { attempt, confirm } = useActions()
+const devices = useCall('engines.list', () => ({}))
+const about = useCall('workspace.about', () => ({}))
 const NAMES = { cpu: 'CPU', webgpu: 'WebGPU', tensorflow: 'TensorFlow' }
 const runsOf = computed(() => Map.groupBy(workspace.allRuns, ({ dataset }) => dataset))
 

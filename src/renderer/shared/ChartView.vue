@@ -27,7 +27,9 @@ const FORMATS = [
   { label: 'PNG image', key: 'png' },
   { label: 'SVG drawing', key: 'svg' }
 ]
-const [surface, workspace, { save }] = [useTemplateRef('surface'), useWorkspace(), useActions()]
+const surface = useTemplateRef('surface')
+const workspace = useWorkspace()
+const { save } = useActions()
 let chart: EChartsType
 
 function create(): void {

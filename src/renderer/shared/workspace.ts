@@ -17,8 +17,11 @@ export const useWorkspace = defineStore('workspace', () => {
   const loaded = ref(false)
   const screen = useLocalStorage<Screen>('screen', 'Data')
   const engine = useLocalStorage<EngineChoice>('engine', 'auto')
-  const [datasetName, runName] = [useLocalStorage('dataset', ''), useLocalStorage('run', '')]
-  const [datasets, allRuns, jobs] = [shallowRef<Dataset[]>([]), shallowRef<Run[]>([]), shallowRef<Job[]>([])]
+  const datasetName = useLocalStorage('dataset', '')
+  const runName = useLocalStorage('run', '')
+  const datasets = shallowRef<Dataset[]>([])
+  const allRuns = shallowRef<Run[]>([])
+  const jobs = shallowRef<Job[]>([])
 
   const dataset = computed(() => datasets.value.find(({ name }) => name === datasetName.value) ?? datasets.value.at(0))
   const runs = computed(() => allRuns.value.filter((each) => each.dataset === dataset.value?.name))

@@ -6,7 +6,8 @@ import { call } from '../shared/bridge'
 import { useActions } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 
-const [workspace, { attempt }] = [useWorkspace(), useActions()]
+const workspace = useWorkspace()
+const { attempt } = useActions()
 const job = computed(
   () => workspace.activeJobs.findLast(({ status }) => status === 'running') ?? workspace.activeJobs.at(0)
 )

@@ -7,7 +7,9 @@ import { useActions, useExclusive } from '../shared/use-call'
 import { useWorkspace } from '../shared/workspace'
 
 const { run } = defineProps<{ run: Run }>()
-const [workspace, { attempt }, open] = [useWorkspace(), useActions(), ref(false)]
+const workspace = useWorkspace()
+const { attempt } = useActions()
+const open = ref(false)
 const form = reactive({ name: '', note: '' })
 
 function edit(): void {
@@ -19,7 +21,8 @@ const save = useExclusive(() =>
   attempt(async () => {
     await call('runs.edit', { run: run.name, ...form })
     await workspace.refresh()
-    ;[workspace.runName, open.value] = [form.name.trim(), false]
+    workspace.runName = form.name.trim()
+    open.value = false
   })
 )
 </script>

@@ -69,7 +69,8 @@ async function train(): Promise<void> {
       walk: WALKS.find(({ value }) => value === walk)?.walk,
       settings: epochs === null ? {} : { epochs }
     })
-    ;[workspace.runName, form.name] = [job.subject, '']
+    workspace.runName = job.subject
+    form.name = ''
     await workspace.refresh()
   } catch (failure) {
     error.value = toFailure(failure).message

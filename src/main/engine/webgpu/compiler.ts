@@ -32,9 +32,11 @@ function kernelsOf(writer: KernelWriter, targets: [GraphNode, Place][]): Kernel[
 
 /** Turns a graph into shaders over a few buffers. `shapes` names all inputs and state, even what the graph never reads. */
 export function compileGraph(graph: Graph, shapes: Shapes, { pageValues, bindable }: Limits): Compiled {
-  const [{ stages, stored }, memory] = [schedule(graph), new Memory(pageValues)]
+  const { stages, stored } = schedule(graph)
+  const memory = new Memory(pageValues)
   const places = mapValues(shapes, (shape) => memory.take(sizeOf(shape)))
-  const [held, constants] = [new Map<GraphNode, Place>(), [] as Compiled['constants']]
+  const held = new Map<GraphNode, Place>()
+  const constants = [] as Compiled['constants']
   for (const node of stored) {
     if (node.op === 'input') held.set(node, places[node.name])
     if (node.op !== 'constant') continue
@@ -61,7 +63,8 @@ export function compileGraph(graph: Graph, shapes: Shapes, { pageValues, bindabl
   }
 
   const shaders = stages.flatMap((steps, stage) => {
-    const [unfinished, later] = [stages.slice(stage).flat(), stages.slice(stage + 1).flat()]
+    const unfinished = stages.slice(stage).flat()
+    const later = stages.slice(stage + 1).flat()
     const kernels = steps.map((step) => {
       const targets = step.nodes.map((node): [GraphNode, Place] => [node, placeFor(node, step, unfinished)])
       const written = kernelsOf(writer, targets)
@@ -79,7 +82,8 @@ export function compileGraph(graph: Graph, shapes: Shapes, { pageValues, bindabl
   const asides = [...results]
     .filter(({ op }) => op === 'input')
     .map((node) => {
-      const [from, aside] = [held.get(node) as Place, memory.take(sizeOf(node.shape))]
+      const from = held.get(node) as Place
+      const aside = memory.take(sizeOf(node.shape))
       held.set(node, aside)
       return writer.copy(from, aside)
     })

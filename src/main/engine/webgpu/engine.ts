@@ -42,7 +42,8 @@ class WebGpuEngine implements Engine {
     for (const filter of filters) this.device.pushErrorScope(filter)
     const working = (async () => work())()
     const errors = Promise.all(filters.map(() => this.device.popErrorScope().catch(() => null)))
-    const [[outcome], reported] = [await Promise.allSettled([working]), (await errors).findLast(Boolean)]
+    const [outcome] = await Promise.allSettled([working])
+    const reported = (await errors).findLast(Boolean)
     if (outcome.status === 'fulfilled' && !reported && !this.lost) return outcome.value
     const cause = this.lost ?? reported?.message ?? String((outcome as { reason: unknown }).reason)
     throw new EngineFailure(cause.trim().split('\n')[0] || 'The GPU stopped answering.')

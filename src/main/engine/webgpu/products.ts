@@ -33,7 +33,8 @@ function tiled(writer: KernelWriter, sides: Side[], batches: number, depth: numb
 
   const fetches = sides.flatMap((operand, side) =>
     range(0, slots[side] * step, THREADS).map((first) => {
-      const [n, name] = [`(lane + ${first}u)`, `next${side}_${first}`]
+      const n = `(lane + ${first}u)`
+      const name = `next${side}_${first}`
       const [slot, k] = operand.sharedLast
         ? [`${n} / ${step}u`, `${n} % ${step}u`]
         : [`${n} % ${slots[side]}u`, `${n} / ${slots[side]}u`]
@@ -94,7 +95,8 @@ function tiled(writer: KernelWriter, sides: Side[], batches: number, depth: numb
 export function multiply(writer: KernelWriter, node: GraphNode & { op: 'matMul' }, to: Place): Kernel[] {
   const { args, shape, transposeA, transposeB } = node
   const [rows, columns] = shape.slice(-2)
-  const [depth, batches] = [args[0].shape.at(transposeA ? -2 : -1) as number, to.size / rows / columns]
+  const depth = args[0].shape.at(transposeA ? -2 : -1) as number
+  const batches = to.size / rows / columns
   const sideOf = (operand: GraphNode, length: number, sharedLast: boolean): Side => ({
     length,
     sharedLast,
@@ -106,7 +108,8 @@ export function multiply(writer: KernelWriter, node: GraphNode & { op: 'matMul' 
           : indexOf([batch, shared, own], [batches, depth, length])
       )
   })
-  const [a, b] = [sideOf(args[0], rows, !transposeA), sideOf(args[1], columns, transposeB)]
+  const a = sideOf(args[0], rows, !transposeA)
+  const b = sideOf(args[1], columns, transposeB)
   if (Math.min(rows, columns, depth) >= THIN) return tiled(writer, [a, b], batches, depth, to)
   return reduction(writer, {
     op: 'sum',

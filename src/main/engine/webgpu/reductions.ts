@@ -85,7 +85,8 @@ export function reduce(writer: KernelWriter, node: GraphNode & { op: 'sum' | 'ma
     length: sizeOf(reduced),
     adjacent: node.axes.includes(x.shape.findLastIndex((length) => length > 1)) ? 'terms' : 'results',
     termOf(scope, result, term) {
-      const [kept, summed] = [coordinatesOf(result, node.shape), coordinatesOf(term, reduced)]
+      const kept = coordinatesOf(result, node.shape)
+      const summed = coordinatesOf(term, reduced)
       const at = kept.map((each, axis) => (reduced[axis] > 1 ? summed[axis] : each))
       return scope.value(x, indexOf(at, x.shape))
     }

@@ -71,7 +71,8 @@ const MAX_NODES = 4
 function stepsOf(graph: Graph, stored: Set<GraphNode>): Step[] {
   const steps: Step[] = []
   for (const node of graph.nodes.filter((each) => stored.has(each) && !isSource(each))) {
-    const [reads, last] = [readsOf(node, stored), steps.at(-1)]
+    const reads = readsOf(node, stored)
+    const last = steps.at(-1)
     const fits = (other: GraphNode) =>
       isElementwise(other) && sizeOf(other.shape) === sizeOf(node.shape) && (reads.get(other) ?? true)
     const isRelated =
@@ -96,7 +97,8 @@ export function schedule(graph: Graph): { stages: Step[][]; stored: Set<GraphNod
   const steps = stepsOf(graph, stored)
   const read = new Set(steps.flatMap(({ reads }) => [...reads.keys()]))
   const [early, last] = partition(steps, ({ nodes }) => nodes.some((node) => read.has(node)))
-  const [stages, readyAt] = [[] as Step[][], new Map<GraphNode, number>()]
+  const stages = [] as Step[][]
+  const readyAt = new Map<GraphNode, number>()
   for (const step of early) {
     const stage = Math.max(0, ...[...step.reads.keys()].map((node) => readyAt.get(node) ?? 0))
     ;(stages[stage] ??= []).push(step)

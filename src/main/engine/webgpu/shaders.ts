@@ -81,7 +81,8 @@ const pagesOf = (kernels: Kernel[]): number[] => kernels.reduce<number[]>((all, 
 
 /** Each kernel takes its own run of the workgroups. */
 function shaderOf(kernels: Kernel[]): Shader {
-  const [pages, count] = [pagesOf(kernels), sumBy(kernels, ({ groups }) => groups)]
+  const pages = pagesOf(kernels)
+  const count = sumBy(kernels, ({ groups }) => groups)
   const across = Math.min(count, MAX_GROUPS)
   let first = 0
   const branches = kernels.map(({ body, groups }) => {

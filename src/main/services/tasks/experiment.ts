@@ -29,7 +29,9 @@ export async function cells(
   { cells, save }: { cells: Cell[]; save: boolean },
   context: TaskContext
 ): Promise<CellResult[]> {
-  const [{ store }, [{ source }], results] = [context, cells, [] as CellResult[]]
+  const { store } = context
+  const [{ source }] = cells
+  const results = [] as CellResult[]
   const observations = once(() => {
     const data = marketData(store, source)
     return observationsOf(
@@ -60,7 +62,8 @@ export async function experiment({ name }: { name: string }, context: TaskContex
   const batches = [...Map.groupBy(slowFirst, ({ dataset, model }) => `${dataset}\n${model}`).values()].flatMap(
     (alike) => chunk(alike, alike[0].settings.hidden >= WIDE ? 1 : size)
   )
-  const [advance, failures] = [paced(context, 'Cells', left.length || 1), [] as string[]]
+  const advance = paced(context, 'Cells', left.length || 1)
+  const failures = [] as string[]
 
   await new PQueue({ concurrency }).addAll(
     batches.map((batch) => async () => {

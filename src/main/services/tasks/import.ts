@@ -36,7 +36,8 @@ const broughtAlong = (label: string): ScorerFacts => ({
   width: SCORE_NAMES.length,
   provenance: { label }
 })
-const [FILE_SCORES, SAMPLE_SCORES] = [broughtAlong('Scores from the imported files'), broughtAlong('Simulated scores')]
+const FILE_SCORES = broughtAlong('Scores from the imported files')
+const SAMPLE_SCORES = broughtAlong('Simulated scores')
 
 /** The window's preview reads no more than this in full. */
 const QUICK_BYTES = 100 * 2 ** 20
@@ -101,7 +102,9 @@ export async function preview(request: ImportRequest, context: TaskContext): Pro
 }
 
 export async function importFiles(request: ImportRequest, context: TaskContext): Promise<void> {
-  const [{ store }, notes, secondsLeft] = [context, new Notes(), stopwatch()]
+  const { store } = context
+  const notes = new Notes()
+  const secondsLeft = stopwatch()
   const { known, stated, options, background, terms } = completed(store, request, notes)
   // A kind alone brings no real data to a simulated market.
   const simulated = !request.paths.length && Boolean(known?.simulated)
@@ -153,7 +156,8 @@ export async function downloadBenchmark(request: DownloadRequest, context: TaskC
 }
 
 export function repair(request: RepairRequest, context: TaskContext): void {
-  const [{ store }, notes] = [context, new Notes()]
+  const { store } = context
+  const notes = new Notes()
   context.commit(() => [addRepairs(store, request, tickerMap(request.map ?? {}), notes), ...notes.lines])
 }
 

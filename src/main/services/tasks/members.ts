@@ -38,8 +38,11 @@ export async function trainMembers(
   context: TaskContext,
   onStep?: (milliseconds: number) => void
 ): Promise<void> {
-  const [{ store }, { epochs }] = [context, run.settings]
-  const [files, members, secondsLeft] = [new RunFiles(store, run.id), listMembers(store, run.id), stopwatch()]
+  const { store } = context
+  const { epochs } = run.settings
+  const files = new RunFiles(store, run.id)
+  const members = listMembers(store, run.id)
+  const secondsLeft = stopwatch()
   const own = members.filter(({ member }) => member % share.count === share.index)
   const epochsDone = members.map(({ bestEpoch }) => (bestEpoch === null ? 0 : epochs))
   const waiting = own.filter(({ bestEpoch }) => bestEpoch === null)

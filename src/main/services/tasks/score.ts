@@ -34,7 +34,10 @@ async function scoreRest(context: TaskContext, dataset: Dataset, opened: Scorer,
   const total = unscoredCount(store, dataset, scorerId, limit)
   const advance = paced(context, 'Scoring', total)
 
-  let [afterId, seen, scored, evaluated] = [0, 0, 0, 0]
+  let afterId = 0
+  let seen = 0
+  let scored = 0
+  let evaluated = 0
   while (seen < total) {
     const items = read(scorerId, {
       scored: false,
@@ -45,7 +48,9 @@ async function scoreRest(context: TaskContext, dataset: Dataset, opened: Scorer,
     const results = await featuresOf(store, scorer, items, (count) => (evaluated += count))
     const done = results.flatMap((features, index) => (features ? { id: items[index].id, features } : []))
     transaction(store, () => saveFeatures(store, dataset.id, scorerId, done))
-    ;[afterId, seen, scored] = [items[items.length - 1].id, seen + items.length, scored + done.length]
+    afterId = items[items.length - 1].id
+    seen = seen + items.length
+    scored = scored + done.length
     advance(items.length)
   }
   scorer.requireSomeScores()
@@ -83,7 +88,8 @@ export async function scoreNews(
 /** Seconds for an item, timed on real ones after a first few have paid for the prompt. */
 async function timeOf(scorer: Scorer, items: Item[]): Promise<number> {
   const texts = items.slice(0, 2 * scorer.batchSize).map((item) => scorer.textOf(item))
-  const [warming, timed] = [texts.slice(0, texts.length >> 1), texts.slice(texts.length >> 1)]
+  const warming = texts.slice(0, texts.length >> 1)
+  const timed = texts.slice(texts.length >> 1)
   const watched = watchReplies(scorer)
   await watched.score(warming)
   const began = performance.now()

@@ -32,7 +32,8 @@ export async function shareOut(
   context: TaskContext,
   trainOwn: (share: Share, context: TaskContext) => Promise<void>
 ): Promise<void> {
-  const [count, latest] = [shareCount(problem), new Map<number, Progress>()]
+  const count = shareCount(problem)
+  const latest = new Map<number, Progress>()
   await Promise.all(
     range(count).map(async (index) => {
       function report(progress: Progress): void {

@@ -72,7 +72,8 @@ export function trainShare({ run: name, share }: { run: string; share: Share }, 
 
 /** Only training runs on the chosen engine. Forecasts and evidence are worked out on the CPU, as they are later on any machine. */
 export async function train(input: { run: string; engine?: EngineName }, context: TaskContext): Promise<void> {
-  const [{ store }, began] = [context, performance.now()]
+  const { store } = context
+  const began = performance.now()
   context.report({ stage: 'Preparing the data', fraction: 0 })
   const run = requireRun(store, input.run)
   const inputs = inputsOf(store, run)
