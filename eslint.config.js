@@ -6,13 +6,17 @@ import globals from 'globals'
 import typescript from 'typescript-eslint'
 
 const ENTRY_POINTS = ['desktop', 'cli', 'workers']
+const ABOVE_INFRASTRUCTURE = [...ENTRY_POINTS, 'features', 'jobs', 'formats']
 const INFRASTRUCTURE = ['store', 'importing', 'scoring', 'engine']
+/** Each may import those before it, and no later one. */
 const MATHEMATICS = [
+  'numerics',
   'market',
+  'dataset',
   'model',
   'training',
-  'discovery',
   'forecasting',
+  'discovery',
   'evaluation',
   'portfolio',
   'experiments'
@@ -49,11 +53,32 @@ export default defineConfig(
   { files: ['src/renderer/**'], languageOptions: { globals: globals.browser } },
 
   layer(main(['cli', 'workers']), ELECTRON, inFolders(['desktop'])),
-  layer(main(['services']), ELECTRON, inFolders(ENTRY_POINTS)),
-  layer(main(INFRASTRUCTURE), ELECTRON, inFolders([...ENTRY_POINTS, 'services'])),
-  layer(main(MATHEMATICS), ELECTRON, NODE, inFolders([...ENTRY_POINTS, 'services', ...INFRASTRUCTURE])),
+  layer(main(['features']), ELECTRON, inFolders(ENTRY_POINTS)),
+  layer(['src/main/features/*/commands.ts'], ELECTRON, inFolders(['desktop', 'workers'])),
+  layer(['src/main/features/*/handlers.ts'], ELECTRON, inFolders(['cli', 'workers'])),
+  layer(main(['jobs', 'formats']), ELECTRON, inFolders([...ENTRY_POINTS, 'features'])),
+  layer(main(INFRASTRUCTURE), ELECTRON, inFolders(ABOVE_INFRASTRUCTURE)),
+  MATHEMATICS.map((folder, floor) =>
+    layer(
+      main([folder]),
+      ELECTRON,
+      NODE,
+      inFolders([...ABOVE_INFRASTRUCTURE, ...INFRASTRUCTURE, ...MATHEMATICS.slice(floor + 1)])
+    )
+  ),
   layer(main(['contract']), ELECTRON, NODE, inFolders(['\\w+'])),
   layer(['src/renderer/**', 'src/charts/**'], ELECTRON, NODE, MAIN),
   layer(['src/preload/**'], NODE, MAIN),
+  {
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'VariableDeclarator[id.type="ArrayPattern"][init.type="ArrayExpression"]',
+          message: 'Declare one name a line.'
+        }
+      ]
+    }
+  },
   prettier
 )

@@ -9,7 +9,7 @@ import { COLOURS } from './theme'
 const MAX_LINKS = 600
 const SYMBOLS = ['circle', 'rect', 'diamond']
 
-export interface Link {
+interface Link {
   source: string
   target: string
   lag: number | null

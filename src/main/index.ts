@@ -5,7 +5,7 @@ import { serveCalls } from './desktop/ipc'
 import { installMenu } from './desktop/menu'
 import { finishUpkeep, offerRescue } from './desktop/upkeep'
 import { createWindow, registerPageScheme } from './desktop/window'
-import { defaultWorkspaceFolder, openWorkspace } from './services/workspace'
+import { defaultWorkspaceFolder, openWorkspace } from './features/workspace/workspace'
 
 function open(folder: string): void {
   const workspace = openWorkspace(folder)

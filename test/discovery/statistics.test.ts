@@ -1,11 +1,12 @@
 import { range, sum } from 'es-toolkit'
 import { expect, test } from 'vitest'
 import { calibrateOn, chanceOf } from '../../src/main/discovery/calibration'
-import { fitPopulation, sigmoid } from '../../src/main/discovery/edge-odds'
+import { fitPopulation } from '../../src/main/discovery/edge-odds'
 import { falseDiscoveryRates } from '../../src/main/discovery/false-discovery'
 import { spearman } from '../../src/main/discovery/influence'
-import { searchParents } from '../../src/main/discovery/parent-search'
-import { Random } from '../../src/main/market/random'
+import { sigmoid } from '../../src/main/numerics/logistic'
+import { Random } from '../../src/main/numerics/random'
+import { searchParents } from '../../src/main/numerics/stepwise-regression'
 
 const random = Random.seeded(1)
 const chiSquared = (count, scale = 1) => Float32Array.from(range(count), () => scale * random.normal() ** 2)

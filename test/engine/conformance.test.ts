@@ -2,15 +2,15 @@ import * as tf from '@tensorflow/tfjs-core'
 import { mapValues } from 'es-toolkit'
 import fc from 'fast-check'
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest'
+import { hasEngines } from '../../scripts/test-engines.ts'
 import { OPENERS } from '../../src/main/engine/engines'
 import { record } from '../../src/main/engine/recorder'
-import { Random } from '../../src/main/market/random'
 import { BASELINES } from '../../src/main/model/presets'
+import { Random } from '../../src/main/numerics/random'
 import { stepProgram } from '../../src/main/training/programs'
 import { freshCheckpoint, stepInputs } from '../../src/main/training/trainer'
-import { hasEngines } from '../../scripts/test-engines.ts'
-import { smallProblem } from '../support/markets'
 import { expectClose, onEngine, onTfjs, randomValues } from '../support/engines'
+import { smallProblem } from '../support/markets'
 
 /** The function's value, and the gradient of a weighted sum of it with respect to every input. */
 const withGradients = (inputs, compute) => ({

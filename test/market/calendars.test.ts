@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
+import firstClosingTimes from '../../resources/first-closing-times.json'
 import { CALENDARS } from '../../src/main/market/calendars'
 import { fromIsoDate, toIsoDate } from '../../src/main/market/days'
 import { EXCHANGES } from '../../src/main/market/exchanges'
 import { missingSessionsIn } from '../../src/main/market/health'
 import { nextSession } from '../../src/main/market/holidays'
 import { closeOf } from '../../src/main/market/sessions'
-import firstClosingTimes from '../../resources/first-closing-times.json'
 
 test('every exchange has a calendar and suffixes of its own, and those that workspaces name are still there', () => {
   expect(Object.keys(CALENDARS)).toEqual(Object.keys(EXCHANGES))

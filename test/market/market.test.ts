@@ -1,11 +1,11 @@
 import { range } from 'es-toolkit'
 import { describe, expect, test } from 'vitest'
+import { weekdays } from '../../bench/planted-market.ts'
+import { PRICE_FEATURES } from '../../src/main/dataset/features'
 import { fromIsoDate, toIsoDate } from '../../src/main/market/days'
-import { PRICE_FEATURES } from '../../src/main/market/features'
+import { nextSession } from '../../src/main/market/holidays'
 import { sessionFinder } from '../../src/main/market/sessions'
 import { splitDays } from '../../src/main/market/split'
-import { nextSession } from '../../src/main/market/holidays'
-import { weekdays } from '../../bench/planted-market.ts'
 import { marketOf } from '../support/markets'
 
 const percents = (row) => Array.from(row, (move) => Math.round(100 * move))

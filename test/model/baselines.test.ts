@@ -1,12 +1,12 @@
 import { range } from 'es-toolkit'
 import { describe, expect, test } from 'vitest'
 import { cpuEngine } from '../../src/main/engine/cpu'
-import { totalOf } from '../../src/main/evaluation/resampling'
 import { accuracyOf } from '../../src/main/evaluation/tallies'
 import { runCell } from '../../src/main/experiments/trial'
-import { Random } from '../../src/main/market/random'
 import { splitDays } from '../../src/main/market/split'
 import { BASELINES, PRESETS } from '../../src/main/model/presets'
+import { Random } from '../../src/main/numerics/random'
+import { totalOf } from '../../src/main/numerics/resampling'
 import { marketOf } from '../support/markets'
 
 const STOCKS = 6

@@ -1,10 +1,10 @@
 import { sum } from 'es-toolkit'
 import { describe, expect, test } from 'vitest'
+import { hasModels, MODELS, WITHOUT_MODELS } from '../../scripts/test-models.ts'
 import { conversationTokenizer } from '../../src/main/scoring/chat-template'
 import { loadGguf } from '../../src/main/scoring/gguf'
 import { Prompt } from '../../src/main/scoring/prompt'
 import { ScoreReader } from '../../src/main/scoring/score-reader'
-import { hasModels, MODELS, WITHOUT_MODELS } from '../../scripts/test-models.ts'
 
 const item = (headline) => ({ stock: 'Acme', headline, published: '2024-03-04 10:00' })
 

@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { fitOfRun } from '../../src/main/services/run-fit'
+import { fitOfRun } from '../../src/main/features/runs/run-fit'
 import { openStore } from '../../src/main/store/database'
 import { RunFiles } from '../../src/main/store/run-files'
 import { findRun } from '../../src/main/store/runs'

@@ -3,7 +3,7 @@ import * as tf from '@tensorflow/tfjs-core'
 import { mapValues } from 'es-toolkit'
 import { expect } from 'vitest'
 import { cpuEngine } from '../../src/main/engine/cpu'
-import { sizeOf } from '../../src/main/training/program'
+import { sizeOf } from '../../src/main/numerics/program'
 
 tf.env().set('PROD', true)
 

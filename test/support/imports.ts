@@ -1,10 +1,10 @@
 import { afterAll } from 'vitest'
 import { parseCsv } from '../../bench/harness.ts'
-import { csvPieces } from '../../src/main/services/csv'
-import { checkHealth } from '../../src/main/services/health'
-import { marketData, requireDataset } from '../../src/main/services/market-data'
-import { newsTable, priceTable } from '../../src/main/services/tables'
-import { importFiles, preview, repair, undo } from '../../src/main/services/tasks/import'
+import { checkHealth } from '../../src/main/features/data/health'
+import { marketData, requireDataset } from '../../src/main/features/data/market-data'
+import { importFiles, preview, repair, undo } from '../../src/main/features/data/tasks'
+import { newsTable, priceTable } from '../../src/main/features/exports/tables'
+import { csvPieces } from '../../src/main/formats/csv'
 import { openStore, transaction } from '../../src/main/store/database'
 
 /** Returns a function that starts a data set in a real store, to be filled by the import task in this process. */

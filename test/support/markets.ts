@@ -1,13 +1,13 @@
 import { range } from 'es-toolkit'
+import { weekdays } from '../../bench/planted-market.ts'
 import { toSeries } from '../../src/main/market/bars'
 import { fromIsoDate } from '../../src/main/market/days'
 import { kindOfTicker } from '../../src/main/market/kinds'
 import { buildMarket } from '../../src/main/market/market'
-import { Random } from '../../src/main/market/random'
 import { splitDays } from '../../src/main/market/split'
 import { PRESETS } from '../../src/main/model/presets'
+import { Random } from '../../src/main/numerics/random'
 import { defineProblem } from '../../src/main/training/problem'
-import { weekdays } from '../../bench/planted-market.ts'
 
 const EMPTY = { open: NaN, high: NaN, low: NaN, close: NaN, adjClose: NaN, volume: NaN }
 

@@ -1,7 +1,7 @@
 import Papa from 'papaparse'
 import { MARKETS, plantMarket } from '../../bench/planted-market.ts'
 
-export const SCORES = ['correlation', 'sentiment', 'importance', 'impact', 'duration']
+const SCORES = ['correlation', 'sentiment', 'importance', 'impact', 'duration']
 
 /** Imports a small market with one headline a day, all about one stock. */
 export function importHeadlines(sandbox, dataset, headlines) {

@@ -11,7 +11,7 @@ export const filesIn = (folder) =>
     .filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile())
     .sort()
 
-export class WorkspaceSandbox extends TestSandbox {
+class WorkspaceSandbox extends TestSandbox {
   copyIn(format = 4) {
     cpSync(`test/fixtures/workspaces/format-${format}/workspace`, this.workspace, { recursive: true })
   }
@@ -19,8 +19,8 @@ export class WorkspaceSandbox extends TestSandbox {
   /** Runs a line of bash, in which `causalstock` is the command on this workspace. */
   shell(line, launcher = []) {
     const define = `causalstock() { "${process.execPath}" "${CLI}" --workspace "${this.workspace}" "$@"; }`
-    const [program, ...args] = [...launcher, 'bash', '-c', `${define}\n${line}`]
-    return spawnSync(program, args, { cwd: this.folder, encoding: 'utf8' })
+    const command = [...launcher, 'bash', '-c', `${define}\n${line}`]
+    return spawnSync(command[0], command.slice(1), { cwd: this.folder, encoding: 'utf8' })
   }
 
   /** Kills the command just before its first rename to a path that matches. */

@@ -4,9 +4,10 @@ import type { Command } from 'commander'
 import { UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
 import { duration } from '@contract/wording'
-import { csvPieces, type CsvTable } from '../services/csv'
-import { standardStreamAt } from '../services/saving'
-import { defaultWorkspaceFolder, openWorkspace, recover, type Workspace } from '../services/workspace'
+import { standardStreamAt } from '../features/exports/saving'
+import { defaultWorkspaceFolder, openWorkspace, recover } from '../features/workspace/workspace'
+import { csvPieces, type CsvTable } from '../formats/csv'
+import type { Workspace } from '../jobs/queue'
 
 const LOG_GAP_MS = 5000
 

@@ -28,7 +28,7 @@ export const explainRequest = dayRequest.extend({ ticker })
 export type ExplainRequest = z.infer<typeof explainRequest>
 
 /** What one stock's price on one day, or one headline, adds to a probability. */
-export const reason = z.object({
+const reason = z.object({
   source: z.string(),
   lag: z.int(),
   date: isoDate,

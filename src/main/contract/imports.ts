@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { benchmark, SCORE_NAMES, seriesKind } from './datasets'
-import { repairs } from './health'
 import { failure } from './errors'
+import { repairs } from './health'
 import { dateRange, isoDate, name } from './values'
 
 /** What a user can say that a column holds. */

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { failure } from './errors'
 import { id } from './values'
 
-export const progress = z.object({
+const progress = z.object({
   /** What the job is doing now. */
   stage: z.string(),
   fraction: z.number(),

@@ -45,7 +45,7 @@ export type RetrainRequest = z.infer<typeof retrainRequest>
 export const runEdit = z.object({ run: name, name: name.optional(), note: z.string().max(10_000).optional() })
 export type RunEdit = z.infer<typeof runEdit>
 
-export const period = z.enum(['train', 'valid', 'test'])
+const period = z.enum(['train', 'valid', 'test'])
 export type Period = z.infer<typeof period>
 
 export const split = z.record(period, dateRange)

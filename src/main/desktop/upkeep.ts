@@ -1,6 +1,6 @@
 import { app, dialog } from 'electron'
 import { toFailure } from '@contract/errors'
-import { downgrade, move, recover, restore, type Outcome } from '../services/workspace'
+import { downgrade, move, recover, restore, type Outcome } from '../features/workspace/workspace'
 
 /** The changes that need the workspace closed. The app starts again to make one before it opens anything. */
 const UPKEEPS = ['restore', 'downgrade-to', 'move-to'] as const

@@ -1,6 +1,7 @@
 import { range } from 'es-toolkit'
 import { CERTAIN, CHANNELS } from '@contract/graphs'
 import type { GraphPrior } from '../model/graph-prior'
+import { sigmoid } from '../numerics/logistic'
 import type { Evidence } from './evidence'
 
 const ROUNDS = 20
@@ -9,14 +10,12 @@ const MIN_TYPICAL_Z = 3
 /** Below this z², an edge is too unlikely to matter to the fit. */
 const NEGLIGIBLE = 2
 
-export const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds))
-
 /** How common edges are in this market, and how strongly they show. */
 export interface EdgePopulation {
   /** For each group, the log odds of an edge before looking at it. */
   groupLogOdds: number[]
   /** The log of how much likelier a z² is with an edge than without. */
-  logBayesFactor(zSquared: number): number
+  logBayesFactor: (zSquared: number) => number
 }
 
 /** Without an edge z is standard normal. With one it is normal around ±mean. */

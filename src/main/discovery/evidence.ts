@@ -1,7 +1,7 @@
 import { mapValues } from 'es-toolkit'
 import type { Channel } from '@contract/graphs'
 import type { Span } from '../market/split'
-import type { Whitening } from '../training/whitening'
+import type { Whitening } from '../numerics/whitening'
 import { ownParts, responseOf, type Moves, type Response } from './own-moves'
 import type { Regressor, Slopes } from './regression'
 

@@ -1,27 +1,21 @@
-import { sampleCorrelation } from 'simple-statistics'
 import type { Influence } from '@contract/graphs'
-import { Random } from '../market/random'
+import { Random } from '../numerics/random'
+import { centredRanks, rankCorrelation } from '../numerics/ranks'
 import type { LearnedGraph } from './learned-graph'
 
 const MIN_STOCKS = 5
 const SHUFFLES = 2000
 
-/** Tied values share the mean of their ranks. */
-function ranksOf(values: number[]): number[] {
-  const sorted = values.toSorted((a, b) => a - b)
-  return values.map((value) => (sorted.indexOf(value) + sorted.lastIndexOf(value)) / 2)
-}
-
 /** With the two-sided p-value of a permutation test. Null where there is too little to correlate. */
 export function spearman(x: number[], y: number[]): Influence['spearman'] {
   if (x.length < MIN_STOCKS || new Set(x).size < 2 || new Set(y).size < 2) return null
-  const xRanks = ranksOf(x)
-  const yRanks = ranksOf(y)
+  const xRanks = centredRanks(x)
+  const yRanks = centredRanks(y)
   const random = Random.seeded(0)
-  const correlation = sampleCorrelation(xRanks, yRanks)
+  const correlation = rankCorrelation(xRanks, yRanks)
   let asLarge = 1
   for (let shuffle = 0; shuffle < SHUFFLES; shuffle++) {
-    if (Math.abs(sampleCorrelation(xRanks, random.shuffled(yRanks))) >= Math.abs(correlation) - 1e-12) asLarge++
+    if (Math.abs(rankCorrelation(xRanks, random.shuffled(yRanks))) >= Math.abs(correlation) - 1e-12) asLarge++
   }
   return { correlation, pValue: asLarge / (SHUFFLES + 1), stocks: x.length }
 }

@@ -1,5 +1,5 @@
 import { clamp } from 'es-toolkit'
-import type { Whitening } from '../training/whitening'
+import type { Whitening } from '../numerics/whitening'
 
 /** Standardised returns as [stock, day], with zero where `present` is. */
 export interface Moves {

@@ -1,11 +1,11 @@
 import * as tf from '@tensorflow/tfjs-core'
+import { windowsOf } from '../dataset/batches'
 import type { Span } from '../market/split'
 import type { GraphPrior } from '../model/graph-prior'
 import { lagged } from '../model/layers'
-import { windowsOf } from '../training/batches'
-import type { Engine, Program } from '../training/program'
+import type { Engine, Program } from '../numerics/program'
+import { searchParents } from '../numerics/stepwise-regression'
 import type { Moves, Response } from './own-moves'
-import { searchParents } from './parent-search'
 
 /** The z² at which an edge that nobody spoke of counts among a target's parents. */
 const PARENT_THRESHOLD = 12

@@ -1,7 +1,7 @@
 import { meanBy } from 'es-toolkit'
 import type { Ensemble, MemberGraph } from '../forecasting/ensemble'
+import type { Engine } from '../numerics/program'
 import type { Problem } from '../training/problem'
-import type { Engine } from '../training/program'
 import { discover, type Discovery } from './discover'
 
 /** `stability` is the share of seeds whose own σ is above a half. */

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os'
 import { mapValues, sumBy } from 'es-toolkit'
-import { sizeOf, type Arrays, type Engine, type Executable, type Program } from '../training/program'
+import { sizeOf, type Arrays, type Engine, type Executable, type Program } from '../numerics/program'
 import { outputName, toOnnx, updateName } from './onnx'
 import { loadOnnxRuntime } from './onnx-runtime'
 import { record } from './recorder'

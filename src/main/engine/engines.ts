@@ -1,6 +1,6 @@
 import { availableParallelism, cpus } from 'node:os'
 import type { EngineName } from '@contract/runs'
-import type { Engine } from '../training/program'
+import type { Engine } from '../numerics/program'
 import { cpuEngine } from './cpu'
 
 export interface OpenEngine {

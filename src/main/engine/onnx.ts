@@ -1,5 +1,5 @@
 import { mapKeys } from 'es-toolkit'
-import { sizeOf } from '../training/program'
+import { sizeOf } from '../numerics/program'
 import type { Graph, GraphNode } from './graph'
 import { ATTRIBUTE_TYPE, DATA_TYPE, encodeModel } from './onnx-schema'
 

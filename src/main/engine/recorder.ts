@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core'
 import '@tensorflow/tfjs-core/dist/register_all_gradients'
 import { mapValues } from 'es-toolkit'
-import type { Program, Shapes, Tensors } from '../training/program'
+import type { Program, Shapes, Tensors } from '../numerics/program'
 import { GraphBuilder } from './builder'
 import { graphOf, type Graph, type GraphNode } from './graph'
 import { kernels, type Attributes } from './kernels'

@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit'
 import compile from 'watr/compile'
-import { sizeOf, type Arrays } from '../training/program'
+import { sizeOf, type Arrays } from '../numerics/program'
 import type { GraphNode } from './graph'
 import { operandName, TAIL_OPS, type Tail } from './tail'
 

@@ -1,5 +1,5 @@
 import { pickBy } from 'es-toolkit'
-import { sizeOf } from '../training/program'
+import { sizeOf } from '../numerics/program'
 import { graphOf, inputsOf, readersOf, type Graph, type GraphNode } from './graph'
 
 /** WebAssembly's instruction for each operation that a tail may hold. */

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module'
 import type * as Core from '@tensorflow/tfjs-core'
 import { mapValues } from 'es-toolkit'
-import { EngineFailure, type Arrays, type Engine, type Executable, type Program } from '../training/program'
+import { EngineFailure, type Arrays, type Engine, type Executable, type Program } from '../numerics/program'
 import { readersOf, type GraphNode } from './graph'
 import { record } from './recorder'
 

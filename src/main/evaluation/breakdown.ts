@@ -3,7 +3,7 @@ import type { Breakdown, Slice } from '@contract/results'
 import { firstFrom, toIsoDate } from '../market/days'
 import type { Market } from '../market/market'
 import type { Span } from '../market/split'
-import { resampler, totalOf } from './resampling'
+import { resampler, totalOf } from '../numerics/resampling'
 import { figuresOf } from './scores'
 import { accuracyOf, countOf, outcomesOf, tallyOf, type Outcome, type Tally } from './tallies'
 

@@ -3,7 +3,7 @@ import type { Scores } from '@contract/results'
 import type { DateRange } from '@contract/values'
 import type { Market } from '../market/market'
 import { spanOf } from '../market/split'
-import { resampler, totalOf } from './resampling'
+import { resampler, totalOf } from '../numerics/resampling'
 import {
   accuracyOf,
   CORRELATION,

@@ -1,13 +1,14 @@
 import { outcomeOf } from '../market/first-rules'
 import type { Market } from '../market/market'
 import type { Span } from '../market/split'
+import { centredRanks, rankCorrelation } from '../numerics/ranks'
 
 /** What one day adds to every score. Days add up. */
 export type Tally = number[]
 export const FN = 0
 export const TP = 1
-export const TN = 2
-export const FP = 3
+const TN = 2
+const FP = 3
 export const LOSS = 4
 export const REPEATS = 5
 export const FOLLOWS = 6
@@ -57,26 +58,6 @@ export function outcomesOf(
   })
 }
 
-/** From the middle rank. Ties share the mean of theirs. */
-function centredRanks(values: number[]): number[] {
-  const sorted = Float64Array.from(values).sort()
-  const ranks = new Map<number, number>()
-  for (let first = 0, next; first < sorted.length; first = next) {
-    for (next = first + 1; sorted[next] === sorted[first];) next++
-    ranks.set(sorted[first], (first + next - sorted.length) / 2)
-  }
-  return values.map((value) => ranks.get(value) as number)
-}
-
-/** Spearman's correlation of forecasts and returns; NaN where either does not vary. */
-function rankCorrelation(outcomes: Outcome[]): number {
-  const [x, y] = (['probability', 'move'] as const).map((figure) =>
-    centredRanks(outcomes.map((outcome) => outcome[figure]))
-  )
-  const dot = (a: number[], b: number[]) => a.reduce((sum, value, at) => sum + value * b[at], 0)
-  return dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y))
-}
-
 /** An unchanged close is neither a rise nor a fall, so it counts in the rank correlation only. */
 export function tallyOf(outcomes: Outcome[]): Tally {
   const tally = new Array<number>(RANKED + 1).fill(0)
@@ -88,7 +69,8 @@ export function tallyOf(outcomes: Outcome[]): Tally {
     tally[FOLLOWS]++
     tally[REPEATS] += Number(last > 0 === move > 0)
   }
-  const correlation = outcomes.length < 3 ? NaN : rankCorrelation(outcomes)
+  const ranksOf = (figure: 'probability' | 'move') => centredRanks(outcomes.map((outcome) => outcome[figure]))
+  const correlation = outcomes.length < 3 ? NaN : rankCorrelation(ranksOf('probability'), ranksOf('move'))
   if (!Number.isNaN(correlation)) {
     tally[CORRELATION] = correlation
     tally[RANKED] = 1

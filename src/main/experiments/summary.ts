@@ -1,9 +1,9 @@
 import { mapValues, meanBy, minBy, range, uniq } from 'es-toolkit'
 import { mean, sampleStandardDeviation } from 'simple-statistics'
 import type { Difference, ExperimentFile, Figure, ResultRow } from '@contract/experiments'
-import { resampler, totalOf } from '../evaluation/resampling'
 import { accuracyOf, logLossOf, LOSS, mccOf, type Tally } from '../evaluation/tallies'
 import type { Day } from '../market/days'
+import { resampler, totalOf } from '../numerics/resampling'
 import type { Cell, CellResult } from './cell'
 
 const SCORES = { accuracy: accuracyOf, mcc: mccOf, logLoss: logLossOf }

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core'
 import { range, sumBy, zipObject } from 'es-toolkit'
-import { buildBatch } from '../training/batches'
-import type { Arrays } from '../training/program'
+import { buildBatch } from '../dataset/batches'
+import type { Arrays } from '../numerics/program'
 import type { Ensemble, History } from './ensemble'
 
 const STEPS = 24

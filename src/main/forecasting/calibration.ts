@@ -1,9 +1,9 @@
 import { clamp, sum, sumBy } from 'es-toolkit'
-import { sigmoid } from '../discovery/edge-odds'
+import type { Examples } from '../dataset/examples'
 import type { Span } from '../market/split'
-import type { Examples } from '../training/examples'
+import { sigmoid } from '../numerics/logistic'
+import type { Arrays, Engine } from '../numerics/program'
 import type { Problem } from '../training/problem'
-import type { Arrays, Engine } from '../training/program'
 import { Ensemble, fitOf } from './ensemble'
 
 /** Above zero, so that calibration never changes a ranking or a direction. */
@@ -15,7 +15,7 @@ const NEWTON_STEPS = 12
  * The a for which sigmoid(a · logit) best fits the span's moves. It has no intercept: a few months' share of rises says
  * little about the next. `logits` is [day, stock] over the span.
  */
-export function fitSlope(
+function fitSlope(
   logits: Float32Array,
   { stocks, days, moves, rises }: Examples,
   { start, end }: Span,

@@ -1,13 +1,13 @@
 import * as tf from '@tensorflow/tfjs-core'
 import { memoize } from 'es-toolkit'
-import { sigmoid } from '../discovery/edge-odds'
+import { batchShapes, buildBatch, type Layout } from '../dataset/batches'
+import type { Examples, Scaling } from '../dataset/examples'
 import type { Span } from '../market/split'
 import type { GraphPrior } from '../model/graph-prior'
 import type { Model } from '../model/model'
-import { batchShapes, buildBatch, type Layout } from '../training/batches'
-import type { Examples, Scaling } from '../training/examples'
+import { sigmoid } from '../numerics/logistic'
+import type { Arrays, Engine, Executable, Program, Shapes, Tensors } from '../numerics/program'
 import { REFERENCE_DAYS, type Problem } from '../training/problem'
-import type { Arrays, Engine, Executable, Program, Shapes, Tensors } from '../training/program'
 
 const BLOCK_DAYS = 64
 

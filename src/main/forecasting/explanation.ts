@@ -1,7 +1,7 @@
 import { range, sum, sumBy } from 'es-toolkit'
 import type { Explanation, Reason } from '@contract/forecasts'
+import { sharesOf, type Observations, type ScoredItem } from '../dataset/examples'
 import { toIsoDate } from '../market/days'
-import { sharesOf, type Observations, type ScoredItem } from '../training/examples'
 import { attribute } from './attribution'
 import type { Ensemble, History } from './ensemble'
 

@@ -1,8 +1,8 @@
 import { range } from 'es-toolkit'
 import { quantile } from 'simple-statistics'
 import type { Spread } from '@contract/forecasts'
-import { Random } from '../market/random'
-import { buildBatch } from '../training/batches'
+import { buildBatch } from '../dataset/batches'
+import { Random } from '../numerics/random'
 import type { Ensemble, History } from './ensemble'
 
 const SAMPLES = 40

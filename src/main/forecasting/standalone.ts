@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs-core'
 import { mapValues, omitBy, range } from 'es-toolkit'
-import { CLIP } from '../training/examples'
-import type { Program } from '../training/program'
-import type { Moments } from '../training/scaling'
+import { CLIP } from '../dataset/examples'
+import type { Moments } from '../dataset/scaling'
+import type { Program } from '../numerics/program'
 import type { Ensemble, MemberGraph } from './ensemble'
 
 /** As `buildExamples` does it. `raw` is [stock, day, feature] and `moments` is [feature][stock]. */

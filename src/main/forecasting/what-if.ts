@@ -1,10 +1,10 @@
 import { maxBy, range } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { WhatIf } from '@contract/forecasts'
-import { toIsoDate } from '../market/days'
+import { buildExamples, type Observations } from '../dataset/examples'
 import { PRICE_FIELDS } from '../market/bars'
+import { toIsoDate } from '../market/days'
 import type { Market } from '../market/market'
-import { buildExamples, type Observations } from '../training/examples'
 import type { Ensemble, History } from './ensemble'
 
 /** The market as it was known before a day. */

@@ -1,7 +1,7 @@
 import { promisify } from 'node:util'
 import { createGunzip, gunzip } from 'node:zlib'
 import { checkLimit, damaged } from './limits'
-import type { Source } from './sources'
+import type { Source } from './source'
 
 const ENDING = /\.gz(ip)?$/i
 const SIGNATURE = Buffer.from([0x1f, 0x8b])

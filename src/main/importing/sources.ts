@@ -3,16 +3,8 @@ import { join, sep } from 'node:path'
 import { UserError } from '@contract/errors'
 import { gunzipped, isGzip } from './gzip'
 import { checkLimit } from './limits'
+import type { Source } from './source'
 import { openZip } from './zip'
-
-export interface Source {
-  /** A zip counts as a folder, and a gzipped file goes without its .gz. */
-  path: string
-  size: number
-  /** Whether the user named this very file. One that merely lies in a folder may turn out not to be a table. */
-  named: boolean
-  read(): Buffer | Promise<Buffer>
-}
 
 /** The system's own files, and the locks that a spreadsheet keeps beside an open workbook. */
 const isHidden = (name: string): boolean => /^(\.|~\$|__MACOSX$)/.test(name)

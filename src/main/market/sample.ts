@@ -1,10 +1,10 @@
 import { SCORE_NAMES, SCORE_SCALES } from '@contract/datasets'
 import type { Edge } from '@contract/graphs'
 import world from '@resources/sample-market.json'
+import { Random } from '../numerics/random'
 import { toSeries, type Bar } from './bars'
 import { DAY_MS, fromIsoDate, nextWeekday, type Day } from './days'
 import type { Delivery, Headline } from './delivery'
-import { Random } from './random'
 
 const FIRST_DAY = fromIsoDate('2019-01-01')
 const DAYS = 1500

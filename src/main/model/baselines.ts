@@ -1,7 +1,8 @@
 import * as tf from '@tensorflow/tfjs-core'
 import type { Settings } from '@contract/settings'
-import type { Tensors } from '../training/program'
-import type { Prediction, Sizes } from './causal-model'
+import type { Sizes } from '../dataset/batches'
+import type { Tensors } from '../numerics/program'
+import type { Prediction } from './causal-model'
 import { detach, lagged, mlp, type Layer } from './layers'
 import type { Parameters } from './parameters'
 

@@ -1,19 +1,13 @@
 import * as tf from '@tensorflow/tfjs-core'
 import type { Settings } from '@contract/settings'
-import type { Tensors } from '../training/program'
+import type { Sizes } from '../dataset/batches'
+import type { Tensors } from '../numerics/program'
 import { detach, lagged, mlp, widthsOf, type Layer } from './layers'
 import type { Parameters } from './parameters'
 import { sourceSignal } from './source-signal'
 
 /** The slope of logit(Φ(x)) at zero. */
 const NORMAL_LOG_ODDS = 1.6
-
-export interface Sizes {
-  stocks: number
-  priceWidth: number
-  /** 0 for a model without news. */
-  newsWidth: number
-}
 
 export interface Prediction {
   /** [target, day]: the log odds of a rise. */

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core'
 import type { Settings } from '@contract/settings'
-import type { Tensors } from '../training/program'
+import type { Tensors } from '../numerics/program'
 import { mlp, widthsOf } from './layers'
 import type { Lookup, Parameters } from './parameters'
 

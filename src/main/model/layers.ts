@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core'
-import type { Tensors } from '../training/program'
+import type { Tensors } from '../numerics/program'
 import type { Parameters } from './parameters'
 
 export type Layer = (values: Tensors, x: tf.Tensor) => tf.Tensor

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core'
 import type { Settings } from '@contract/settings'
-import type { Tensors } from '../training/program'
+import type { Tensors } from '../numerics/program'
 import type { Prediction } from './causal-model'
 import type { Parameters } from './parameters'
 

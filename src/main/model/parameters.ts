@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core'
 import { mapValues } from 'es-toolkit'
-import type { Random } from '../market/random'
-import { sizeOf, type Arrays, type Shapes, type Tensors } from '../training/program'
+import { sizeOf, type Arrays, type Shapes, type Tensors } from '../numerics/program'
+import type { Random } from '../numerics/random'
 
 export interface Parameter {
   shape: number[]

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core'
 import type { Settings } from '@contract/settings'
-import { returnColumn } from '../market/features'
+import { returnColumn } from '../dataset/features'
 import type { Layer } from './layers'
 import type { Parameters } from './parameters'
 

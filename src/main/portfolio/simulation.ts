@@ -1,5 +1,5 @@
 import { meanBy, range } from 'es-toolkit'
-import { Random } from '../market/random'
+import { Random } from '../numerics/random'
 import { Account } from './account'
 import { withinLimits } from './price-limits'
 import type { Ranking, Strategy, View } from './strategies'

@@ -1,8 +1,15 @@
 import type { Benchmark, Dataset, Version } from '@contract/datasets'
 import type { Edge } from '@contract/graphs'
+import type { ImportOptions } from '@contract/imports'
 import type { ClosingTimes } from '../market/calendars'
 import { now, type Store } from './database'
-import type { UndoRecord } from './undo'
+
+/** What a version changes besides the rows that name it, as it stood before. */
+export interface UndoRecord {
+  answers: [signature: string, answers: ImportOptions][]
+  /** Its scores are the revisions after the first, up to the second. */
+  revisions: [number, number]
+}
 
 /** A data set as it stood after one import. */
 export interface DataVersion {

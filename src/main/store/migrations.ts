@@ -224,7 +224,7 @@ export const MIGRATIONS: string[] = [
   ALTER TABLE dataset_versions ADD COLUMN undo_record TEXT;
   ALTER TABLE dataset_versions ADD COLUMN closing_times TEXT;
 
-  -- Runs of earlier formats let a belief override a ban, and keep that: see services/priors.ts.
+  -- Runs of earlier formats let a belief override a ban, and keep that: see features/priors/priors.ts.
   ALTER TABLE runs ADD COLUMN bans_win INTEGER NOT NULL DEFAULT 1;
   UPDATE runs SET bans_win = 0;
 

@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib'
 import { folded } from '@contract/folding'
-import type { Headline } from '../market/delivery'
 import { DAY_MS } from '../market/days'
+import type { Headline } from '../market/delivery'
 import type { Publication } from '../market/sessions'
 import { bytesOf, type Store } from './database'
 import { heldIn, type DataVersion } from './datasets'

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs'
 import { attempt, mapValues, pick } from 'es-toolkit'
-import type { Arrays } from '../training/program'
+import type { Arrays } from '../numerics/program'
 import { toBlob } from './database'
 
 /** Flat float32 arrays with some text about them, in a format that other tools read too. */

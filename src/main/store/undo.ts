@@ -1,15 +1,7 @@
-import type { ImportOptions } from '@contract/imports'
 import type { Store } from './database'
-import { heldIn, type DataVersion } from './datasets'
+import { heldIn, type DataVersion, type UndoRecord } from './datasets'
 import { readAnswers, saveAnswers } from './decisions'
 import { latestRevision } from './scores'
-
-/** What a version changes besides the rows that name it, as it stood before. */
-export interface UndoRecord {
-  answers: [signature: string, answers: ImportOptions][]
-  /** Its scores are the revisions after the first, up to the second. */
-  revisions: [number, number]
-}
 
 /** Call it before a version is written, and its result afterwards. */
 export function undoRecorder(store: Store, datasetId: number): () => UndoRecord {

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core'
 import type { Parameters } from '../model/parameters'
-import { sizeOf, type Arrays, type Shapes, type Tensors } from './program'
+import { sizeOf, type Arrays, type Shapes, type Tensors } from '../numerics/program'
 
 const MEAN_DECAY = 0.9
 const SQUARE_DECAY = 0.999

@@ -1,12 +1,12 @@
+import { buildBatch } from '../dataset/batches'
 import type { Span } from '../market/split'
-import { buildBatch } from './batches'
+import type { Arrays, Engine } from '../numerics/program'
 import type { Problem } from './problem'
-import type { Arrays, Engine } from './program'
 import { forecastProgram } from './programs'
 
 const BLOCK_DAYS = 64
 
-export interface Assessment {
+interface Assessment {
   /** [day, stock] over the span: the probability of a rise. */
   rise: Float32Array
   /** The mean misfit and the accuracy of the labelled cases. */

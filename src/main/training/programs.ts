@@ -1,9 +1,9 @@
 import * as tf from '@tensorflow/tfjs-core'
 import { mapValues, zipObject } from 'es-toolkit'
+import { batchShapes, type Layout } from '../dataset/batches'
+import type { Program, Tensors } from '../numerics/program'
 import { ADAM_INPUTS, adamStep, momentShapes } from './adam'
-import { batchShapes, type Layout } from './batches'
 import type { Problem } from './problem'
-import type { Program, Tensors } from './program'
 
 /** Eq. 14 on one batch and one sampled graph, with its gradient for each parameter. */
 export function gradientProgram({ model, layout, fixed }: Problem): Program {

@@ -1,8 +1,8 @@
 import type { Epoch } from '@contract/runs'
-import type { Random } from '../market/random'
+import type { Arrays, Engine } from '../numerics/program'
+import type { Random } from '../numerics/random'
 import { createForecaster } from './forecaster'
 import type { Problem } from './problem'
-import type { Arrays, Engine } from './program'
 import { stepProgram } from './programs'
 import { freshCheckpoint, trainMember } from './trainer'
 

@@ -1,11 +1,11 @@
 import { UserError } from '@contract/errors'
 import type { Epoch } from '@contract/runs'
-import { Random } from '../market/random'
+import { buildBatch, daysWithin, epochBatches } from '../dataset/batches'
+import { sizeOf, type Arrays, type Executable } from '../numerics/program'
+import { Random } from '../numerics/random'
 import { adamInputs, momentShapes, startingMoments } from './adam'
-import { buildBatch, daysWithin, epochBatches } from './batches'
 import type { Forecaster } from './forecaster'
 import type { Problem } from './problem'
-import { sizeOf, type Arrays, type Executable } from './program'
 
 /** All that a member needs to go on as if it had never stopped. */
 export interface Checkpoint {

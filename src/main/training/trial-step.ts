@@ -1,8 +1,8 @@
 import { median } from 'simple-statistics'
-import { Random } from '../market/random'
-import { epochBatches } from './batches'
+import { epochBatches } from '../dataset/batches'
+import type { Engine } from '../numerics/program'
+import { Random } from '../numerics/random'
 import type { Problem } from './problem'
-import type { Engine } from './program'
 import { stepProgram } from './programs'
 import { freshCheckpoint, stepInputs } from './trainer'
 

@@ -1,10 +1,10 @@
 import { constants, getPriority, setPriority } from 'node:os'
 import { toFailure } from '@contract/errors'
-import { tasks } from '../services/tasks'
-import type { TaskContext } from '../services/tasks/context'
-import type { Order, WorkerMessage } from '../services/worker-process'
+import type { TaskContext } from '../jobs/context'
+import type { Order, WorkerMessage } from '../jobs/worker-process'
 import { openStore, transaction } from '../store/database'
 import { setJobStatus } from '../store/jobs'
+import { tasks } from './tasks'
 
 const PROGRESS_GAP_MS = 200
 

@@ -1,7 +1,7 @@
 import { isoDate } from '@contract/values'
 
 /** What a date field holds while its text is refused. A number field holds NaN. No call accepts either. */
-export const INVALID_DATE = 'Invalid Date'
+const INVALID_DATE = 'Invalid Date'
 
 /** Whether any of these values comes from a field whose text is refused. */
 export const anyRefused = (...values: unknown[]): boolean =>

@@ -1,5 +1,5 @@
 import { compact, mapValues, uniq } from 'es-toolkit'
-import { sizeOf, type Shapes } from '../../training/program'
+import { sizeOf, type Shapes } from '../../numerics/program'
 import type { Graph, GraphNode } from '../graph'
 import { Memory, type Place } from './memory'
 import { multiply } from './products'

@@ -1,5 +1,5 @@
 import { memoize, sumBy } from 'es-toolkit'
-import { EngineFailure, type Arrays, type Engine, type Executable, type Program } from '../../training/program'
+import { EngineFailure, type Arrays, type Engine, type Executable, type Program } from '../../numerics/program'
 import { record } from '../recorder'
 import { compileGraph } from './compiler'
 import type { Place } from './memory'

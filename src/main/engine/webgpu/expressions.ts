@@ -1,4 +1,4 @@
-import { sizeOf } from '../../training/program'
+import { sizeOf } from '../../numerics/program'
 import type { BinaryOp, GraphNode, UnaryOp } from '../graph'
 
 /** WGSL leaves overflow undefined, so each argument of exp and tanh is kept within range. */

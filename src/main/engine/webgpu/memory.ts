@@ -1,4 +1,4 @@
-import { EngineFailure } from '../../training/program'
+import { EngineFailure } from '../../numerics/program'
 
 /** A run of float32 values in one of the device's buffers. */
 export interface Place {

@@ -1,5 +1,5 @@
 import { clamp } from 'es-toolkit'
-import { sizeOf } from '../../training/program'
+import { sizeOf } from '../../numerics/program'
 import type { GraphNode } from '../graph'
 import { coordinatesOf, indexOf, type Scope } from './expressions'
 import type { Place } from './memory'

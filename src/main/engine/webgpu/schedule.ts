@@ -1,5 +1,5 @@
 import { partition } from 'es-toolkit'
-import { sizeOf } from '../../training/program'
+import { sizeOf } from '../../numerics/program'
 import { readersOf, type Graph, type GraphNode } from '../graph'
 import { isArithmetic } from './expressions'
 

@@ -1,5 +1,5 @@
 import { groupBy, sumBy, union } from 'es-toolkit'
-import { EngineFailure } from '../../training/program'
+import { EngineFailure } from '../../numerics/program'
 import type { GraphNode } from '../graph'
 import { Scope } from './expressions'
 import type { Place } from './memory'

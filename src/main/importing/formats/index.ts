@@ -1,4 +1,4 @@
-import type { Source } from '../sources'
+import type { Source } from '../source'
 import { delimitedReadings } from './delimited'
 import { isJson, jsonReadings } from './json'
 import type { Sheet } from './sheet'
