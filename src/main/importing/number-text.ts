@@ -1,4 +1,4 @@
-const MISSING = /^(|[-–—.]+|null|none|na[nt]|n\.?a\.?|n\/[ad]|<na>|#n\/?[av].*)$/i
+export const MISSING = /^(|[-–—.]+|null|none|na[nt]|n\.?a\.?|n\/[ad]|<na>|#n\/?[av].*)$/i
 const POWERS: Record<string, number> = { k: 3, m: 6, b: 9, bn: 9, t: 12, tsd: 3, mio: 6, mrd: 9, 万: 4, 亿: 8, 億: 8 }
 const POWER = new RegExp(`(?<=\\d)(${Object.keys(POWERS).join('|')})\\.?$`, 'i')
 const CURRENCY = /\p{Sc}|^(US|HK|[CAR])(?=\$)|USD|EUR|GBP|CHF|JPY|CNY|HKD|CAD|AUD|INR|PLN|SEK|NOK|DKK|zł|kr\.?|[円元]/gu
