@@ -9,5 +9,5 @@ export default defineConfig({
   use: { actionTimeout: 60_000 },
   timeout: 180_000,
   expect: { timeout: 30_000 },
-  reporter: 'list'
+  reporter: process.env.REQUIRE_ALL_TESTS ? [['list'], ['./scripts/no-skips.ts']] : 'list'
 })

@@ -10,6 +10,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     env: { ORT_DISABLE_TELEMETRY: '1' },
+    reporters: process.env.REQUIRE_ALL_TESTS ? ['default', './scripts/no-skips.ts'] : ['default'],
     projects: [
       { extends: true, test: { name: 'product', include: ['test/**/*.test.ts'], exclude: ['test/engine/**'] } },
       { extends: true, test: { name: 'engines', include: ['test/engine/*.test.ts'], env: ENGINE_ENVIRONMENT } }

@@ -10,6 +10,7 @@ export const CLI = resolve('out/main/cli.js')
 /** A folder of .tar.xz archives of public data sets, which are not part of this project: see docs/performance.md. */
 const ARCHIVES = resolve(process.env.CAUSALSTOCK_DATA ?? '../shared/data')
 
+export const hasPublicData = existsSync(ARCHIVES)
 export const hasArchive = (name: string): boolean => existsSync(join(ARCHIVES, `${name}.tar.xz`))
 
 export type Row = Record<string, string>

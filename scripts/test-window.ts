@@ -1,4 +1,4 @@
-// Runs the tests that drive the real window. Where no window can start it says so, and fails only under REQUIRE_WINDOW.
+// Runs the tests that drive the real window. Where no window can start it says so, and fails only under REQUIRE_ALL_TESTS.
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process'
 import { electronRuntime, sandboxArguments } from './electron-runtime.ts'
 
@@ -22,7 +22,7 @@ function obstacle(): string | undefined {
 const reason = obstacle()
 if (reason) {
   console.error(`The window tests did not run, because no window can start here. ${reason}`)
-  process.exitCode = process.env.REQUIRE_WINDOW ? 1 : 0
+  process.exitCode = process.env.REQUIRE_ALL_TESTS ? 1 : 0
 } else {
   const playwright = [process.execPath, 'node_modules/@playwright/test/cli.js', 'test', ...process.argv.slice(2)]
   process.exitCode = run(playwright, { stdio: 'inherit' }).status ?? 1

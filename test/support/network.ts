@@ -2,7 +2,7 @@ import { chmodSync, readFileSync, writeFileSync } from 'node:fs'
 import { spawnSync } from 'node:child_process'
 
 export const canWatch = spawnSync('strace', ['true']).status === 0
-export const WITHOUT_WATCH = 'strace is absent or may not trace'
+export const WITHOUT_WATCH = 'this machine cannot trace with strace'
 
 /** A stand-in for a program that logs every connection and datagram of its whole process tree. */
 export function watched(program, sandbox) {

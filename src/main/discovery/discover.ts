@@ -9,7 +9,7 @@ import { Random } from '../numerics/random'
 import type { Problem } from '../training/problem'
 import { calibrateOn } from './calibration'
 import { edgeOdds } from './edge-odds'
-import { readMarket, recalibrated, signalsOf, weigh, type Evidence, type Reading } from './evidence'
+import { variablesOf, recalibrated, signalsOf, weigh, type Evidence, type Variables } from './evidence'
 import { falseDiscoveryRates } from './false-discovery'
 import type { Moves } from './own-moves'
 import { createRegressor } from './regression'
@@ -63,7 +63,7 @@ async function weighTrainingDays(engine: Engine, problem: Problem, moves: Moves,
   await using regressor = await createRegressor(engine, moves, prior, lags, train.end - train.start)
   // Sources pass on what a forecast may read of them. Unlike the targets, they include the drivers.
   const signals = signalsOf(movesOf(problem, problem.examples.prices, returnColumn(priceFeatures)), train)
-  const read = (targets: Moves) => readMarket(regressor, targets, signals, problem.whitening, train)
+  const read = (targets: Moves) => variablesOf(regressor, targets, signals, problem.whitening, train)
 
   const byChance: Float32Array[] = []
   for (let decoy = 0; decoy < decoys; decoy++) {
@@ -71,16 +71,16 @@ async function weighTrainingDays(engine: Engine, problem: Problem, moves: Moves,
     byChance.push(move.zSquared, size.zSquared)
   }
   const calibrate = calibrateOn(byChance)
-  const reading = await read(moves)
-  return { reading, calibrate, evidence: recalibrated(await weigh(regressor, reading, train), calibrate) }
+  const variables = await read(moves)
+  return { variables, calibrate, evidence: recalibrated(await weigh(regressor, variables, train), calibrate) }
 }
 
-async function weighWindows(engine: Engine, problem: Problem, moves: Moves, prior: GraphPrior, reading: Reading) {
+async function weighWindows(engine: Engine, problem: Problem, moves: Moves, prior: GraphPrior, variables: Variables) {
   const windows = rollingWindows(problem.spans)
   const days = windows[0].end - windows[0].start
   await using regressor = await createRegressor(engine, moves, prior, problem.model.settings.lags, days)
   const weighed: Evidence[] = []
-  for (const window of windows) weighed.push(await weigh(regressor, reading, window))
+  for (const window of windows) weighed.push(await weigh(regressor, variables, window))
   return weighed
 }
 
@@ -91,11 +91,11 @@ export async function discover(engine: Engine, problem: Problem): Promise<Discov
   const trainingPrior = problem.priorOn(problem.spans.train.end - 1)
   const prior = withoutDriverTargets(problem.priorOn(problem.examples.days), problem.examples)
 
-  const { reading, calibrate, evidence } = await weighTrainingDays(engine, problem, moves, trainingPrior)
+  const { variables, calibrate, evidence } = await weighTrainingDays(engine, problem, moves, trainingPrior)
   const falseRate = falseDiscoveryRates(evidence, lags, prior)
   const { score, support, bySize } = edgeOdds(evidence, lags, prior, sparsity)
 
-  const inWindows = await weighWindows(engine, problem, moves, trainingPrior, reading)
+  const inWindows = await weighWindows(engine, problem, moves, trainingPrior, variables)
   // Each window is one more chance to be fooled, and all of them together get half of the error that the training days do.
   const windowRates = inWindows.map((each) =>
     falseDiscoveryRates(recalibrated(each, calibrate), lags, prior).map((rate) =>

@@ -12,11 +12,11 @@ const BEYOND_DOUBT = 30
 export type Signals = Record<Channel, Float32Array>
 export type Evidence = Record<Channel, Slopes>
 
-/** A market made ready for weighing on any span. */
-export interface Reading {
+/** What the regressions of any span read. */
+export interface Variables {
   response: Response
   signals: Signals
-  /** Each source's move, less the part of it that earlier days had foretold. */
+  /** Each source's move, less the part of it that earlier days predict. */
   surprise: Float32Array
 }
 
@@ -33,8 +33,8 @@ export function signalsOf({ days, values, present }: Moves, { start, end }: Span
   return { move: values, size }
 }
 
-/** Adds to `expected`, which is [target, day], what each target's parents foretell. */
-function addForetold(expected: Float32Array, { stocks, days }: Moves, signal: Float32Array, slopes: Slopes): void {
+/** Adds to `expected`, which is [target, day], the fitted value from each target's parents. */
+function addFitted(expected: Float32Array, { stocks, days }: Moves, signal: Float32Array, slopes: Slopes): void {
   for (const edge of slopes.parents) {
     const lag = Math.floor(edge / stocks ** 2) + 1
     const source = (Math.floor(edge / stocks) % stocks) * days
@@ -44,23 +44,22 @@ function addForetold(expected: Float32Array, { stocks, days }: Moves, signal: Fl
 }
 
 /**
- * Tells each day's surprises from what was foretold. A lead that many stocks share, as Tokyo's do New York's, would pass
+ * Tells each day's surprises from what earlier days predict. A lead that many stocks share, as Tokyo's do New York's, would pass
  * for their shared surprise, so the whole moves are searched first.
  */
-export async function readMarket(
+export async function variablesOf(
   { regress }: Regressor,
   targets: Moves,
   signals: Signals,
   whitening: Whitening,
   train: Span
-): Promise<Reading> {
+): Promise<Variables> {
   const evident = new Float32Array(targets.values.length)
-  addForetold(evident, targets, signals.move, await regress(responseOf(targets), signals.move, train, BEYOND_DOUBT))
+  addFitted(evident, targets, signals.move, await regress(responseOf(targets), signals.move, train, BEYOND_DOUBT))
 
   const first = responseOf(targets, ownParts(targets, evident, whitening))
   const expected = new Float32Array(targets.values.length)
-  for (const signal of Object.values(signals))
-    addForetold(expected, targets, signal, await regress(first, signal, train))
+  for (const signal of Object.values(signals)) addFitted(expected, targets, signal, await regress(first, signal, train))
   return {
     response: responseOf(targets, ownParts(targets, expected, whitening)),
     signals,
@@ -72,8 +71,8 @@ export async function readMarket(
  * A stock may pass on its whole move, or only what was new in it. Regressing on the wrong one of the two makes the
  * ends of a chain look linked, so an edge gets the weaker of its two results.
  */
-export async function weigh({ regress }: Regressor, reading: Reading, span: Span): Promise<Evidence> {
-  const { response, signals, surprise } = reading
+export async function weigh({ regress }: Regressor, variables: Variables, span: Span): Promise<Evidence> {
+  const { response, signals, surprise } = variables
   const whole = await regress(response, signals.move, span)
   const { zSquared } = await regress(response, surprise, span)
   return {

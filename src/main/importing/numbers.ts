@@ -1,7 +1,7 @@
 import { difference, once } from 'es-toolkit'
 import type { Spellings } from '@contract/imports'
 import type { Field } from './columns'
-import { bare, isMissing, MISSING } from './number-text'
+import { bare, MISSING } from './number-text'
 import type { Row, Table } from './table'
 
 type Decimal = NonNullable<Spellings['decimal']>
