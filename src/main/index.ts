@@ -3,11 +3,12 @@ import { join, resolve } from 'node:path'
 import { app } from 'electron'
 import { serveCalls } from './desktop/ipc'
 import { installMenu } from './desktop/menu'
-import { finishUpkeep, offerRescue } from './desktop/upkeep'
+import { finishUpkeep, offerRescue, upgrade } from './desktop/upkeep'
 import { createWindow, registerPageScheme } from './desktop/window'
 import { defaultWorkspaceFolder, openWorkspace } from './features/workspace/workspace'
 
-function open(folder: string): void {
+async function open(folder: string): Promise<void> {
+  await upgrade(folder)
   const workspace = openWorkspace(folder)
   const window = createWindow(() => workspace.jobs.busy)
   installMenu(window, workspace.folder)
@@ -28,7 +29,7 @@ async function start(): Promise<void> {
   app.setPath('userData', join(folder, 'window'))
   if (!app.requestSingleInstanceLock()) return app.exit()
   await app.whenReady()
-  if (finishUpkeep(folder)) open(folder)
+  if (finishUpkeep(folder)) await open(folder)
 }
 
 app.on('window-all-closed', () => app.quit())

@@ -20,7 +20,7 @@ test.each(Object.keys(HARMS))(
   async (harm) => {
     sandbox.copyIn()
     const store = openStore(sandbox.workspace)
-    const fit = () => fitOfRun(store, findRun(store, 'first'))
+    const fit = async () => fitOfRun(store, findRun(store, 'first'))
     const readers = { 'weights-0': fit, fit, results: async () => new RunFiles(store, 1).readForecasts() }
     for (const [name, read] of Object.entries(readers)) {
       HARMS[harm](sandbox.path(`workspace/runs/1/${name}.safetensors`))
@@ -29,14 +29,15 @@ test.each(Object.keys(HARMS))(
   }
 )
 
-test('a new run with no verdict on its skill does not have its lost fit worked out again', async () => {
+test('a new run with no verdict on its skill does not have its lost fit worked out again', () => {
   sandbox.copyIn()
   sandbox.run('train', '--dataset', 'market', '--run', 'new', '--epochs', '1', '--set', 'seeds=1')
   const store = openStore(sandbox.workspace)
   store.db.exec("UPDATE runs SET skill = NULL WHERE name = 'new'")
   const run = findRun(store, 'new')
   rmSync(sandbox.path(`workspace/runs/${run.id}/fit.safetensors`))
-  await expect(fitOfRun(store, run)).rejects.toThrow(/"new" cannot be used.*fit.safetensors is missing/)
+  sandbox.run('runs')
+  expect(() => fitOfRun(store, run)).toThrow(/"new" cannot be used.*fit.safetensors is missing/)
 })
 
 test('a run that is killed as it saves, and whose checkpoint is cut short, resumes to the same result', () => {

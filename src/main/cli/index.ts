@@ -13,7 +13,7 @@ import { addWorkspaceCommands } from '../features/workspace/commands'
 import { addDemoCommand } from './demo-command'
 import { flagOf } from './options'
 import { guardStandardOutput } from './output'
-import { printable } from './session'
+import { printable, upgradeFor } from './session'
 
 const program = new Command('causalstock')
   .description("Learns which stocks lead which, forecasts tomorrow's moves and simulates portfolios.")
@@ -21,6 +21,7 @@ const program = new Command('causalstock')
   .option('--workspace <dir>', "the workspace to use (default: the desktop app's)")
   .option('--json', 'print a summary as JSON')
   .configureHelp({ showGlobalOptions: true })
+  .hook('preAction', (_, command) => upgradeFor(command))
 
 for (const addCommands of [
   addDemoCommand,

@@ -5,7 +5,7 @@ import { UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
 import { duration } from '@contract/wording'
 import { standardStreamAt } from '../features/exports/saving'
-import { defaultWorkspaceFolder, openWorkspace, recover } from '../features/workspace/workspace'
+import { defaultWorkspaceFolder, openWorkspace, recover, upgradeWorkspace } from '../features/workspace/workspace'
 import { csvPieces, type CsvTable } from '../formats/csv'
 import type { Workspace } from '../jobs/queue'
 
@@ -17,6 +17,15 @@ export function folderOf(command: Command): string {
   const news = recover(folder)
   if (news) console.error(printable(news))
   return folder
+}
+
+/** These replace or move the workspace as it is, even a damaged one. */
+const ON_CLOSED_WORKSPACE = ['restore', 'downgrade', 'move']
+
+/** Comes before every command. */
+export async function upgradeFor(command: Command): Promise<void> {
+  if (ON_CLOSED_WORKSPACE.includes(command.name())) return
+  for (const warning of await upgradeWorkspace(folderOf(command))) console.error(`Warning: ${printable(warning)}`)
 }
 
 /** One command's workspace and its ways of printing. Results go to standard output, all else to standard error. */

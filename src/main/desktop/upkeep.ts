@@ -1,6 +1,6 @@
 import { app, dialog } from 'electron'
 import { toFailure } from '@contract/errors'
-import { downgrade, move, recover, restore, type Outcome } from '../features/workspace/workspace'
+import { downgrade, move, recover, restore, upgradeWorkspace, type Outcome } from '../features/workspace/workspace'
 
 /** The changes that need the workspace closed. The app starts again to make one before it opens anything. */
 const UPKEEPS = ['restore', 'downgrade-to', 'move-to'] as const
@@ -41,6 +41,11 @@ export function finishUpkeep(folder: string): boolean {
     recover(folder)
     return true
   }
+}
+
+export async function upgrade(folder: string): Promise<void> {
+  const damaged = await upgradeWorkspace(folder)
+  if (damaged.length) tell({ done: 'Some runs cannot forecast yet. The next start will try again.', damaged })
 }
 
 /** Says why the app cannot start, and offers a way out of a damaged workspace. */

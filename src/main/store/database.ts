@@ -21,7 +21,7 @@ export function snapshot({ db }: Store, path: string): void {
   db.prepare('VACUUM INTO ?').run(path)
 }
 
-/** A migration changes no file of a run, so the database alone is enough to go back. */
+/** A migration may add a file to a run but changes none, so the database alone is enough to go back. */
 function keepOldFormat(store: Store): void {
   const path = join(store.folder, formatCopy(formatOf(store.db)))
   mkdirSync(dirname(path), { recursive: true })

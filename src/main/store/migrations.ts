@@ -214,27 +214,17 @@ export const MIGRATIONS: string[] = [
   CREATE TABLE cell_results (key TEXT PRIMARY KEY, result TEXT NOT NULL) STRICT;
   `,
   `
-  -- The session that the forecast was made for; null in entries of earlier formats.
-  ALTER TABLE journal ADD COLUMN day INTEGER;
-
+  -- Data sets. The new columns are null in rows of earlier formats.
+  ALTER TABLE dataset_versions ADD COLUMN change TEXT;
+  ALTER TABLE dataset_versions ADD COLUMN closing_times TEXT;
+  ALTER TABLE dataset_versions ADD COLUMN undo_record TEXT;
   -- The later version from which this one's rows no longer count: see store/undo.ts.
   ALTER TABLE dataset_versions ADD COLUMN undone_in INTEGER;
-  -- These are null in versions of earlier formats.
-  ALTER TABLE dataset_versions ADD COLUMN change TEXT;
-  ALTER TABLE dataset_versions ADD COLUMN undo_record TEXT;
-  ALTER TABLE dataset_versions ADD COLUMN closing_times TEXT;
-
-  -- Runs of earlier formats let a belief override a ban, and keep that: see features/priors/priors.ts.
-  ALTER TABLE runs ADD COLUMN bans_win INTEGER NOT NULL DEFAULT 1;
-  UPDATE runs SET bans_win = 0;
-
   -- A null kind is read off the ticker.
   ALTER TABLE stock_facts ADD COLUMN kind TEXT;
   ALTER TABLE stock_facts ADD COLUMN delisted_on TEXT;
-  -- For an adjusted split; null in earlier formats.
+  -- For an adjusted split.
   ALTER TABLE verdicts ADD COLUMN divisor REAL;
-  -- Runs of earlier formats go on reading prices as they were trained to: see market/first-rules.ts.
-  ALTER TABLE runs ADD COLUMN price_rules TEXT NOT NULL DEFAULT 'first';
 
   -- What a version's files said of a stock besides its bars, as JSON: see store/price-sources.ts.
   CREATE TABLE price_sources (
@@ -244,7 +234,39 @@ export const MIGRATIONS: string[] = [
     PRIMARY KEY (stock_id, version)
   ) STRICT;
 
-  -- Decoys are no longer trained models.
+  -- Scorers. The recipe is the ScorerSpec that opens one again.
+  ALTER TABLE scorers ADD COLUMN recipe TEXT;
+  -- Higher for the scorer that was put to work later.
+  ALTER TABLE scorers ADD COLUMN last_use INTEGER;
+  -- Earlier formats kept a recipe in a job's input. A job that finished names its scorer's label in its notes, and one that
+  -- was paused names nothing. Either tells only if no other scorer of the data set fits.
+  WITH matches AS (
+    SELECT jobs.id AS job_id, min(scorers.id) AS scorer_id, input -> 'scorer' AS recipe, status = 'succeeded' AS finished
+    FROM jobs JOIN datasets ON datasets.name = subject
+    JOIN scorer_totals ON dataset_id = datasets.id JOIN scorers ON scorers.id = scorer_id
+    WHERE jobs.kind = 'score' AND status != 'failed' AND input ->> '$.scorer.kind' = facts ->> 'kind'
+      AND (status != 'succeeded' OR instr(notes ->> 0, (facts ->> 'label') || ' scored ') = 1)
+    GROUP BY jobs.id HAVING count(*) = 1
+  )
+  UPDATE scorers SET
+    recipe = (SELECT recipe FROM matches WHERE scorer_id = scorers.id ORDER BY finished DESC, job_id DESC),
+    last_use = (SELECT max(job_id) FROM matches WHERE scorer_id = scorers.id);
+  UPDATE scorers SET recipe = '{"kind":"words"}' WHERE facts ->> 'kind' = 'words';
+
+  -- Runs. Those of earlier formats go on reading prices as they were trained to, and so do their retrainings: see
+  -- market/first-rules.ts. They also let a belief override a ban, which their retrainings do not: see features/priors/priors.ts.
+  ALTER TABLE runs ADD COLUMN price_rules TEXT NOT NULL DEFAULT 'first';
+  ALTER TABLE runs ADD COLUMN bans_win INTEGER NOT NULL DEFAULT 1;
+  UPDATE runs SET bans_win = 0;
+  -- The first formats kept no fit, which takes the engine to work out: see features/runs/run-fit.ts.
+  -- Their runs had no verdict on their skill, and could not walk forward.
+  ALTER TABLE runs ADD COLUMN awaits_fit INTEGER NOT NULL DEFAULT 0;
+  UPDATE runs SET awaits_fit = 1 WHERE trained AND skill IS NULL AND walk = 'null';
+  -- Decoys are no longer trained models, so every member is a seed.
   DELETE FROM members WHERE plan ->> 'role' = 'decoy';
+  ALTER TABLE members DROP COLUMN plan;
+
+  -- The journal. The session that a forecast was made for is null in entries of earlier formats.
+  ALTER TABLE journal ADD COLUMN day INTEGER;
   `
 ]

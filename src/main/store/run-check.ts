@@ -8,15 +8,14 @@ interface RunRow {
   trained: number
   skill?: string | null
   walk?: string
-  /** 1 for a run that was made in format 5 or later. */
-  bans_win?: number
+  awaits_fit?: number
 }
 
 const SELECT = 'SELECT * FROM runs'
 
-/** Only runs of the first formats lack a file of their fit. They also had no verdict on their skill, and could not walk forward. */
-const hasFit = ({ bans_win: isRecent, skill, walk = 'null' }: RunRow): boolean =>
-  Boolean(isRecent) || Boolean(skill) || walk !== 'null'
+/** For a backup that has not been migrated, by the rule that the migration to format 5 would apply. */
+const hasFit = ({ awaits_fit: awaitsFit, skill, walk = 'null' }: RunRow): boolean =>
+  awaitsFit === undefined ? Boolean(skill) || walk !== 'null' : !awaitsFit
 
 function expectedFiles({ db }: Store, run: RunRow): string[] {
   const finished = db.prepare<[number], number>('SELECT member FROM members WHERE run_id = ? AND best_epoch NOT NULL')
@@ -40,8 +39,17 @@ export function damagedRuns(store: Store): string[] {
     })
 }
 
-/** A fit may be worked out again only for a run that never had one: for any other, that would change its forecasts. */
-export function requireNoLostFit(store: Store, runId: number): void {
+/** The first of a run's files that is missing or cut short. */
+export function lostFileOf(store: Store, runId: number): string | undefined {
   const run = store.db.prepare<[number], RunRow>(`${SELECT} WHERE id = ?`).get(runId)
-  if (run && hasFit(run)) throw new RunFiles(store, runId).damage('fit')
+  return run && expectedFiles(store, run).find((name) => new RunFiles(store, runId).faultOf(name))
+}
+
+/** The names of the runs whose fit can be worked out now. A damaged one waits until its files are put back. */
+export function runsToConvert(store: Store): string[] {
+  return store.db
+    .prepare<[], RunRow>(`${SELECT} WHERE awaits_fit`)
+    .all()
+    .filter(({ id }) => !lostFileOf(store, id))
+    .map(({ name }) => name)
 }

@@ -102,7 +102,7 @@ export function insertRun({ db }: Store, run: NewRun): number {
     warnings: JSON.stringify(run.warnings)
   }
   const id = Number(insert.run(row).lastInsertRowid)
-  const insertMember = db.prepare(`INSERT INTO members (run_id, member, plan) VALUES (?, ?, '{"role":"seed"}')`)
+  const insertMember = db.prepare('INSERT INTO members (run_id, member) VALUES (?, ?)')
   for (let member = 0; member < run.settings.seeds; member++) insertMember.run(id, member)
   return id
 }
@@ -135,6 +135,15 @@ export function markTrained(
     skill,
     runId
   )
+}
+
+/** Whether it is a run of the first formats whose fit has yet to be worked out. */
+export function awaitsFit({ db }: Store, runId: number): boolean {
+  return db.prepare('SELECT awaits_fit FROM runs WHERE id = ?').pluck().get(runId) === 1
+}
+
+export function markFitted({ db }: Store, runId: number): void {
+  db.prepare('UPDATE runs SET awaits_fit = 0 WHERE id = ?').run(runId)
 }
 
 export function updateRun({ db }: Store, runId: number, name: string, note: string): void {

@@ -14,6 +14,7 @@ export const tasks = {
   train: async () => (await import('../features/runs/tasks')).train,
   weigh: async () => (await import('../features/runs/tasks')).weigh,
   share: async () => (await import('../features/runs/tasks')).trainShare,
+  convert: async () => (await import('../features/runs/run-fit')).convertRun,
   backup: async () => (await import('../features/workspace/tasks')).backUp,
   remove: async () => (await import('../features/workspace/tasks')).removeDataset,
   probe: async () => (await import('../features/runs/engine-choice')).probe,

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { UserError } from '@contract/errors'
+import { toFailure, UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
 import { JobQueue, type Workspace } from '../../jobs/queue'
+import { runInWorker } from '../../jobs/worker-process'
 import { checkMoveTarget, moveWorkspace, requireSoleUse } from '../../store/copies'
 import { openStore, type Store } from '../../store/database'
 import { jobOwners } from '../../store/jobs'
@@ -12,6 +13,7 @@ import { isAlive, ownerFile } from '../../store/owners'
 import { sweepPartials, writeWhole } from '../../store/partials'
 import { fillReserve, withReserve } from '../../store/reserve'
 import { downgradeWorkspace, finishRestore, holdsWorkspace, restoreWorkspace } from '../../store/restoring'
+import { runsToConvert } from '../../store/run-check'
 
 function homeFolder(): string {
   const { APPDATA, XDG_DATA_HOME } = process.env
@@ -46,6 +48,23 @@ function openTidied(folder: string): Store {
   const store = withReserve(folder, () => openStore(folder))
   for (const owner of jobOwners(store)) if (existsSync(ownerFile(folder, owner))) isAlive(folder, owner)
   return store
+}
+
+/**
+ * Brings a workspace up to date, if there is one, and comes before `openWorkspace`. A run that cannot be converted, as on
+ * a full disk, holds up nothing else and is tried again next time. Returns a sentence for each of those.
+ */
+export async function upgradeWorkspace(folder: string): Promise<string[]> {
+  if (!holdsWorkspace(folder)) return []
+  const store = openTidied(resolve(folder))
+  const runs = runsToConvert(store)
+  store.db.close()
+  const warnings: string[] = []
+  for (const run of runs)
+    await runInWorker({ task: 'convert', input: { run }, workspace: store.folder }).catch((error: unknown) =>
+      warnings.push(`The run "${run}" could not be brought up to date. ${toFailure(error).message}`)
+    )
+  return warnings
 }
 
 export function openWorkspace(folder: string): Workspace {
