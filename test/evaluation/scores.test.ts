@@ -1,12 +1,16 @@
 import { range } from 'es-toolkit'
 import { expect, test } from 'vitest'
+import { outcomesIn } from '../../src/main/dataset/question'
 import { breakDown } from '../../src/main/evaluation/breakdown'
-import { scoreForecasts, verdictOn } from '../../src/main/evaluation/scores'
+import { scoreOutcomes, verdictOn } from '../../src/main/evaluation/scores'
 import { accuracyOf, mccOf } from '../../src/main/evaluation/tallies'
-import { outsideBand } from '../../src/main/market/benchmarks'
 import { rangeOf } from '../../src/main/market/days'
+import { spanOf } from '../../src/main/market/split'
 import { Random } from '../../src/main/numerics/random'
 import { marketOf } from '../support/markets'
+
+const scoreForecasts = (market, rise, dates, band) =>
+  scoreOutcomes(outcomesIn(market, rise, spanOf(market.days, dates), band), dates)
 
 test('equations 15 and 16', () => {
   expect(accuracyOf([2, 6, 3, 1])).toBe(0.75)
@@ -23,7 +27,7 @@ test('missing moves are not scored, nor are those in the band when it is asked f
     accuracy: 0.5,
     riseShare: 0.5
   })
-  expect(scoreForecasts(market, rise, rangeOf(market.days), outsideBand)).toMatchObject({
+  expect(scoreForecasts(market, rise, rangeOf(market.days), true)).toMatchObject({
     count: 3,
     days: 2,
     accuracy: 2 / 3
@@ -46,7 +50,8 @@ test('forecasts that are calibrated by construction lie on the diagonal, and the
   const chances = range(400).map(() => range(10).map(() => random.uniform(0.1, 0.9)))
   const walk = (stock, close = 100) => chances.map((day) => (close *= random.uniform() < day[stock] ? 1.01 : 0.99))
   const market = marketOf({ ...range(10).map((stock) => walk(stock)) })
-  const { calibration, stocks, months } = breakDown(market, Float32Array.from(chances.flat()), { start: 0, end: 400 })
+  const outcomes = outcomesIn(market, Float32Array.from(chances.flat()), { start: 0, end: 400 })
+  const { calibration, stocks, months } = breakDown(outcomes, range(10).map(String))
   for (const { forecast, rose } of calibration) expect(Math.abs(forecast - rose)).toBeLessThan(0.06)
   expect([calibration, stocks, months].map((parts) => parts.reduce((sum, { count }) => sum + count, 0))).toEqual([
     3990, 3990, 3990

@@ -4,7 +4,7 @@ import { weekdays } from '../../bench/planted-market.ts'
 import { PRICE_FEATURES } from '../../src/main/dataset/features'
 import { fromIsoDate, toIsoDate } from '../../src/main/market/days'
 import { nextSession } from '../../src/main/market/holidays'
-import { sessionFinder } from '../../src/main/market/sessions'
+import { sessionFinder } from '../../src/main/dataset/question'
 import { splitDays } from '../../src/main/market/split'
 import { marketOf } from '../support/markets'
 

@@ -1,11 +1,11 @@
 import { range, sumBy } from 'es-toolkit'
 import type { Breakdown, Slice } from '@contract/results'
+import type { DayOutcomes, Outcome } from '../dataset/question'
 import { firstFrom, toIsoDate } from '../market/days'
-import type { Market } from '../market/market'
-import type { Span } from '../market/split'
 import { resampler, totalOf } from '../numerics/resampling'
+import { blocksOf } from './blocks'
 import { figuresOf } from './scores'
-import { accuracyOf, countOf, outcomesOf, tallyOf, type Outcome, type Tally } from './tallies'
+import { accuracyOf, countOf, tallyOf, type Tally } from './tallies'
 
 const GROUPS = 10
 
@@ -15,8 +15,9 @@ function sliceOf(name: string, tallies: Tally[]): Slice[] {
   if (!days.length) return []
   const figures = figuresOf(totalOf(days))
   const { accuracy, count } = figures
-  const squares = sumBy(days, (day) => (countOf(day) * (accuracyOf(day) - accuracy)) ** 2)
-  const reach = days.length > 1 ? (1.96 * Math.sqrt((squares * days.length) / (days.length - 1))) / count : 1
+  const blocks = blocksOf(days)
+  const squares = sumBy(blocks, (block) => (countOf(block) * (accuracyOf(block) - accuracy)) ** 2)
+  const reach = blocks.length > 1 ? (1.96 * Math.sqrt((squares * blocks.length) / (blocks.length - 1))) / count : 1
   return [
     {
       name,
@@ -33,16 +34,16 @@ function calibrationOf(days: Outcome[][]): Breakdown['calibration'] {
   /** For each group in turn: its count, its rises and the sum of its forecasts. */
   const sums = days.map((outcomes) => {
     const sum = new Array<number>(3 * GROUPS).fill(0)
-    for (const { probability, move } of outcomes) {
+    for (const { probability, direction } of outcomes) {
       const at = 3 * firstFrom(edges, probability)
       sum[at]++
-      sum[at + 1] += Number(move > 0)
+      sum[at + 1] += Number(direction === 'rise')
       sum[at + 2] += probability
     }
     return sum
   })
   const total = totalOf(sums)
-  const intervalOf = resampler(sums, 500)
+  const intervalOf = resampler(blocksOf(sums), 500)
   return range(0, 3 * GROUPS, 3)
     .filter((at) => total[at])
     .map((at) => ({
@@ -53,20 +54,24 @@ function calibrationOf(days: Outcome[][]): Breakdown['calibration'] {
     }))
 }
 
-export function breakDown(
-  market: Market,
-  rise: Float32Array,
-  span: Span,
-  counts?: (move: number) => boolean
-): Breakdown {
-  const days = outcomesOf(market, rise, span, counts)
-  const byStock = Map.groupBy(days.flat(), ({ stock }) => stock)
-  const byMonth = Map.groupBy(days, (_, offset) => toIsoDate(market.days[span.start + offset]).slice(0, 7))
+export function breakDown(days: DayOutcomes[], tickers: string[]): Breakdown {
+  const byStock = Map.groupBy(
+    days.flatMap(({ outcomes }) => outcomes),
+    ({ stock }) => stock
+  )
+  const byMonth = Map.groupBy(days, ({ day }) => toIsoDate(day).slice(0, 7))
   return {
-    stocks: market.stocks.flatMap(({ ticker }, stock) =>
+    stocks: tickers.flatMap((ticker, stock) =>
       sliceOf(ticker, byStock.get(stock)?.map((outcome) => tallyOf([outcome])) ?? [])
     ),
-    months: [...byMonth].flatMap(([month, own]) => sliceOf(month, own.map(tallyOf))),
-    calibration: calibrationOf(days.map((day) => day.filter(({ move }) => move !== 0)))
+    months: [...byMonth].flatMap(([month, own]) =>
+      sliceOf(
+        month,
+        own.map(({ outcomes }) => tallyOf(outcomes))
+      )
+    ),
+    calibration: calibrationOf(
+      days.map(({ outcomes }) => outcomes.filter(({ direction }) => direction !== 'unchanged'))
+    )
   }
 }

@@ -1,9 +1,9 @@
 import { UserError } from '@contract/errors'
 import type { Scores } from '@contract/results'
 import type { DateRange } from '@contract/values'
-import type { Market } from '../market/market'
-import { spanOf } from '../market/split'
+import type { DayOutcomes } from '../dataset/question'
 import { resampler, totalOf } from '../numerics/resampling'
+import { blocksOf } from './blocks'
 import {
   accuracyOf,
   CORRELATION,
@@ -12,7 +12,6 @@ import {
   FOLLOWS,
   logLossOf,
   mccOf,
-  outcomesOf,
   RANKED,
   REPEATS,
   tallyOf,
@@ -35,7 +34,7 @@ export const figuresOf = (all: Tally) => ({
 /** `days` has at least one move each. */
 function scoresOf(days: Tally[]): Omit<Scores, 'range'> {
   const all = totalOf(days)
-  const intervalOf = resampler(days)
+  const intervalOf = resampler(blocksOf(days))
   return {
     days: days.length,
     ...figuresOf(all),
@@ -46,14 +45,9 @@ function scoresOf(days: Tally[]): Omit<Scores, 'range'> {
   }
 }
 
-/** Scores `rise`, which is [day, stock], on the moves in the range that `counts` accepts. */
-export function scoreForecasts(
-  market: Market,
-  rise: Float32Array,
-  range: DateRange,
-  counts?: (move: number) => boolean
-): Scores {
-  const days = outcomesOf(market, rise, spanOf(market.days, range), counts).map(tallyOf).filter(countOf)
+/** `range` has the dates of the outcomes. */
+export function scoreOutcomes(outcomes: DayOutcomes[], range: DateRange): Scores {
+  const days = outcomes.map((day) => tallyOf(day.outcomes)).filter(countOf)
   if (!days.length) throw new UserError('empty-split', `There is no move to score from ${range.from} to ${range.to}.`)
   return { range, ...scoresOf(days) }
 }

@@ -1,6 +1,4 @@
-import { outcomeOf } from '../market/first-rules'
-import type { Market } from '../market/market'
-import type { Span } from '../market/split'
+import type { Outcome } from '../dataset/question'
 import { centredRanks, rankCorrelation } from '../numerics/ranks'
 
 /** What one day adds to every score. Days add up. */
@@ -27,47 +25,17 @@ export function mccOf([fn, tp, tn, fp]: Tally): number {
 
 export const logLossOf = (tally: Tally): number => tally[LOSS] / countOf(tally)
 
-/** One forecast and what came of it. */
-export interface Outcome {
-  stock: number
-  probability: number
-  move: number
-  /** The stock's return the session before; NaN if it had none. */
-  last: number
-}
-
-/** For each day of the span, the moves that `counts` accepts. `rise` is [day, stock]. */
-export function outcomesOf(
-  market: Market,
-  rise: Float32Array,
-  { start, end }: Span,
-  counts?: (move: number) => boolean
-): Outcome[][] {
-  const stocks = market.stocks.length
-  const moveOn = (stock: number, day: number) => outcomeOf(market.returns[stock][day], market.rules)
-  return Array.from({ length: end - start }, (_, offset) => {
-    const day = start + offset
-    const outcomes = [] as Outcome[]
-    for (let stock = 0; stock < stocks; stock++) {
-      const move = moveOn(stock, day)
-      const probability = rise[day * stocks + stock]
-      if (Number.isNaN(move) || Number.isNaN(probability) || counts?.(move) === false) continue
-      outcomes.push({ stock, probability, move, last: moveOn(stock, market.previous[stock][day]) })
-    }
-    return outcomes
-  })
-}
-
 /** An unchanged close is neither a rise nor a fall, so it counts in the rank correlation only. */
 export function tallyOf(outcomes: Outcome[]): Tally {
   const tally = new Array<number>(RANKED + 1).fill(0)
-  for (const { probability, move, last } of outcomes) {
-    if (move === 0) continue
-    tally[(move > 0 ? FN : TN) + Number(probability > 0.5)]++
-    tally[LOSS] -= Math.log(Math.max(1e-7, move > 0 ? probability : 1 - probability))
-    if (!last) continue
+  for (const { probability, direction, lastDirection } of outcomes) {
+    if (direction === 'unchanged') continue
+    const rose = direction === 'rise'
+    tally[(rose ? FN : TN) + Number(probability > 0.5)]++
+    tally[LOSS] -= Math.log(Math.max(1e-7, rose ? probability : 1 - probability))
+    if (!lastDirection || lastDirection === 'unchanged') continue
     tally[FOLLOWS]++
-    tally[REPEATS] += Number(last > 0 === move > 0)
+    tally[REPEATS] += Number(lastDirection === direction)
   }
   const ranksOf = (figure: 'probability' | 'move') => centredRanks(outcomes.map((outcome) => outcome[figure]))
   const correlation = outcomes.length < 3 ? NaN : rankCorrelation(ranksOf('probability'), ranksOf('move'))

@@ -1,6 +1,7 @@
 import { mapValues, meanBy, minBy, range, uniq } from 'es-toolkit'
 import { mean, sampleStandardDeviation } from 'simple-statistics'
 import type { Difference, ExperimentFile, Figure, ResultRow } from '@contract/experiments'
+import { blocksOf } from '../evaluation/blocks'
 import { accuracyOf, logLossOf, LOSS, mccOf, type Tally } from '../evaluation/tallies'
 import type { Day } from '../market/days'
 import { resampler, totalOf } from '../numerics/resampling'
@@ -38,7 +39,7 @@ function rowOf(
   file: ExperimentFile
 ): ResultRow {
   const { published, sweep } = file.models[model]
-  const intervalOf = resampler([...days.values()], RESAMPLES)
+  const intervalOf = resampler(blocksOf([...days.values()]), RESAMPLES)
   const scoreOf = (score: (tally: Tally) => number) => ({
     values: results.map(({ tallies }) => score(totalOf(tallies))),
     interval: intervalOf(score)
@@ -78,7 +79,7 @@ function differenceOf(pairs: [Group, Group][]): Pick<Difference, keyof typeof SC
   const nothing = new Array<number>(WIDTH).fill(0)
   const days = dates.map((date) => pairs.flatMap((pair) => pair.flatMap(({ days }) => days.get(date) ?? nothing)))
   const all = totalOf(days)
-  const intervalOf = resampler(days, RESAMPLES)
+  const intervalOf = resampler(blocksOf(days), RESAMPLES)
   return mapValues(SCORES, (score) => {
     const side = (total: number[], at: number) => score(total.slice(at * WIDTH, (at + 1) * WIDTH))
     const gap = (total: number[]) =>

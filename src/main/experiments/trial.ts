@@ -1,9 +1,10 @@
 import { range } from 'es-toolkit'
 import type { Observations } from '../dataset/examples'
-import { logLossOf, outcomesOf, tallyOf } from '../evaluation/tallies'
+import { outcomesIn } from '../dataset/question'
+import { countOf, logLossOf, tallyOf } from '../evaluation/tallies'
 import { calibratedEnsemble } from '../forecasting/calibration'
 import { forecastFold } from '../forecasting/fold'
-import { outsideBand } from '../market/benchmarks'
+import type { Span } from '../market/split'
 import type { Engine } from '../numerics/program'
 import { Random } from '../numerics/random'
 import { totalOf } from '../numerics/resampling'
@@ -50,10 +51,9 @@ export async function runCell(
       onEpoch
     )
 
-  const outcomesIn = (span: typeof test) => outcomesOf(market, rise, span, cell.band ? outsideBand : undefined)
-  const tested = outcomesIn(test).flatMap((day, offset) =>
-    day.some(({ move }) => move) ? { day: market.days[test.start + offset], tally: tallyOf(day) } : []
-  )
+  const talliesIn = (span: Span) =>
+    outcomesIn(market, rise, span, cell.band).map(({ day, outcomes }) => ({ day, tally: tallyOf(outcomes) }))
+  const tested = talliesIn(test).filter(({ tally }) => countOf(tally))
   const rankings = range(test.start, test.end).map((day) => rankingOf(rise.subarray(day * stocks, (day + 1) * stocks)))
   function portfolio(tradeAt: TradeTime, costRate: number) {
     const { values } = simulate({
@@ -67,7 +67,7 @@ export async function runCell(
   }
   return {
     key,
-    validLogLoss: logLossOf(totalOf(outcomesIn(valid).map(tallyOf))),
+    validLogLoss: logLossOf(totalOf(talliesIn(valid).map(({ tally }) => tally))),
     days: tested.map(({ day }) => day),
     tallies: tested.map(({ tally }) => tally),
     curve: trained[0].epochs.map(({ validLoss, validAccuracy }) => ({ validLoss, validAccuracy })),

@@ -16,6 +16,3 @@ interface BenchmarkFacts {
 
 /** The paper's Table 3. */
 export const BENCHMARKS = benchmarks as Record<Benchmark, BenchmarkFacts>
-
-/** The benchmarks leave out small moves. Nothing that trades may do so: a move's size is known only afterwards. */
-export const outsideBand = (move: number): boolean => move <= -0.005 || move > 0.0055

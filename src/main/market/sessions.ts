@@ -1,7 +1,6 @@
-import { memoize } from 'es-toolkit'
 import firstClosingTimes from '@resources/first-closing-times.json'
 import { CALENDARS, closeOn, momentOn, type ClosingTimes } from './calendars'
-import { DAY_MS, fallsOn, firstFrom, isWeekday, nextWeekday, type Day } from './days'
+import { fallsOn, type Day } from './days'
 
 /** What versions stored before format 5 were read with. Runs depend on them, so they never change. */
 const FIRST_CLOSING_TIMES: Record<
@@ -24,28 +23,9 @@ export function publicationText({ publishedAt, timeKnown }: Publication): string
 /** In milliseconds since 1970. */
 export const closeOf = (exchange: string, day: Day): number => closeOn(CALENDARS[exchange], day)
 
-function firstCloseOf(exchange: string, day: Day): number {
+/** By the `times` that a version of a data set was stored with, which are null before format 5. */
+export function storedCloseOf(exchange: string, day: Day, times: Record<string, ClosingTimes> | null): number {
+  if (times) return closeOn(times[exchange], day)
   const { zone, close, halfDays } = FIRST_CLOSING_TIMES[exchange]
   return momentOn(day, halfDays?.dates.some((rule) => fallsOn(day, rule)) ? halfDays.close : close, zone)
-}
-
-/**
- * Finds an item's session: the first trading day whose close comes after it. An item with no time of day counts as
- * after its date's close. Outside the known calendar, every weekday is taken for a trading day. `times` are those that
- * a version of a data set was stored with.
- */
-export function sessionFinder(
-  exchange: string,
-  calendar: Day[],
-  times: Record<string, ClosingTimes> | null = CALENDARS
-): (item: Publication) => Day {
-  const closingOf = memoize((day: Day) => (times ? closeOn(times[exchange], day) : firstCloseOf(exchange, day)))
-
-  return ({ publishedAt, timeKnown }) => {
-    let day = Math.floor(publishedAt / DAY_MS) + (timeKnown ? -1 : 1)
-    while (timeKnown && closingOf(day) <= publishedAt) day++
-    if (day >= calendar[0] && day <= calendar[calendar.length - 1]) return calendar[firstFrom(calendar, day)]
-    const weekday = isWeekday(day) ? day : nextWeekday(day)
-    return day < calendar[0] ? Math.min(weekday, calendar[0]) : weekday
-  }
 }

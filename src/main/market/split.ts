@@ -30,8 +30,8 @@ export const spanOf = (days: Day[], { from, to }: DateRange): Span => ({
 export const spansOf = (days: Day[], split: Split): Record<Period, Span> =>
   mapValues(split, (range) => spanOf(days, range))
 
-/** Divides the days in order: at the dates given, or else 80/10/10. */
-export function splitDays(days: Day[], dates: SplitDates): Split {
+/** Divides the days in order: at the dates given, or else 80/10/10, with `gap` days unused before each later period. */
+export function splitDays(days: Day[], dates: SplitDates, gap = 0): Split {
   const spacing = spacingOf(days)
   if (spacing !== 'daily')
     throw new UserError(
@@ -51,7 +51,11 @@ export function splitDays(days: Day[], dates: SplitDates): Split {
   const valid = at(dates.validFrom, dates.shares?.[0] ?? 0.8)
   const test = at(dates.testFrom, dates.shares?.[1] ?? 0.9)
   const end = at(dates.testTo, 1, 1)
-  const spans = { train: { start, end: valid }, valid: { start: valid, end: test }, test: { start: test, end } }
+  const spans = {
+    train: { start, end: valid - gap },
+    valid: { start: valid, end: test - gap },
+    test: { start: test, end }
+  }
 
   return mapValues(spans, (span, period) => {
     const count = Math.max(0, span.end - span.start)

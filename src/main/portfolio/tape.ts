@@ -1,3 +1,4 @@
+import { lastKnownDay } from '../dataset/question'
 import { lastForecastDay, type Market } from '../market/market'
 import type { Span } from '../market/split'
 import { lockOn } from './price-limits'
@@ -46,7 +47,7 @@ export function sessionsOf(market: Market, { start, end }: Span, tradeAt: TradeT
     const halted = market.halted[stock]
     sessions.forEach((session, offset) => {
       const day = start + offset
-      const at = tradeAt === 'previous-close' ? day - 1 : day
+      const at = tradeAt === 'previous-close' ? lastKnownDay(day) : day
       session.trade[stock] = halted[at] ? NaN : tradeAt === 'open' ? (open[at] * price[at]) / close[at] : price[at]
       session.close[stock] = price[day]
       const side = lockOn(market, stock, at, tradeAt !== 'open')

@@ -1,14 +1,12 @@
 import { memoize, omit } from 'es-toolkit'
 import type { Dataset, Stock } from '@contract/datasets'
 import { UserError } from '@contract/errors'
-import type { PriceRules, Split } from '@contract/runs'
+import type { PriceRules } from '@contract/runs'
+import { sessionFinder } from '../../dataset/question'
 import { barsSince, lastDayOf, lengthOf } from '../../market/bars'
-import { BENCHMARKS } from '../../market/benchmarks'
 import type { Day } from '../../market/days'
 import { keptBy, type Verdict } from '../../market/health'
 import { buildMarket, daysOf, rolesOf, type Market } from '../../market/market'
-import { sessionFinder } from '../../market/sessions'
-import { splitDays, type SplitDates } from '../../market/split'
 import { calendarsOf } from '../../market/trading-days'
 import type { Store } from '../../store/database'
 import { findDataset, listDatasets, readClosingTimes, type DataVersion } from '../../store/datasets'
@@ -170,11 +168,4 @@ export function marketData(store: Store, { id, version }: DataVersion): MarketDa
     last?.version.id === id && last.version.version === version ? last : new MarketData(store, { id, version })
   lastRead.set(store.db, data)
   return data
-}
-
-/** At the dates given, or else the benchmark's, or else 80/10/10. */
-export function splitOf(store: Store, dataset: Dataset, dates: SplitDates = {}, tickers?: string[]): Split {
-  const usual = dataset.benchmark ? BENCHMARKS[dataset.benchmark].dates : {}
-  const { days } = marketData(store, dataset).outlineOf(tickers ?? null)
-  return splitDays(days, dates.validFrom || dates.testFrom ? dates : { ...usual, shares: dates.shares })
 }

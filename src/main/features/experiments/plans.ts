@@ -11,16 +11,15 @@ import type { Cell } from '../../experiments/cell'
 import { shippedExperiments } from '../../experiments/shipped'
 import { variantsOf } from '../../experiments/variants'
 import { BENCHMARKS } from '../../market/benchmarks'
-import { fromIsoDate } from '../../market/days'
-import { splitDays } from '../../market/split'
 import { toBlob, type Store } from '../../store/database'
 import { listDatasets } from '../../store/datasets'
 import type { Plan } from '../../store/experiments'
 import { readNews } from '../../store/news'
 import { latestRevision } from '../../store/scores'
 import { marketData, type MarketData } from '../data/market-data'
+import { splitOf } from '../data/split'
 import { rankedScorers } from '../news/scorers'
-import { newsFor, WALK_SHARES } from '../runs/runs'
+import { newsFor } from '../runs/runs'
 
 const LIMITS = { bytes: 2 ** 20, cells: 20_000 }
 
@@ -96,9 +95,7 @@ function cellsOn(
   const stocks = subset?.dataset === dataset.name ? stocksOf(data, subset.stocks) : undefined
   const chosen = stocks?.map((ticker) => data.indexOf(ticker)) ?? range(data.stocks.length)
   const series = chosen.map((stock) => data.series[stock])
-  const days = data.outlineOf(stocks ?? null).days.filter((day) => !spec.testTo || day <= fromIsoDate(spec.testTo))
-  const dates = spec.validFrom || spec.testFrom || spec.testTo ? spec : { ...benchmark?.dates }
-  const split = splitDays(days, { ...dates, shares: spec.walk && WALK_SHARES })
+  const split = splitOf(store, dataset, { ...spec, stocks })
   const market = chosen
     .map((stock) => data.stocks[stock])
     .map(({ id, ticker, kind, delistedOn, exchange, sector }) => [

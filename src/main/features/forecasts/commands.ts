@@ -5,6 +5,7 @@ import { describeExplanation, describeJournal } from '@contract/summaries'
 import { percent, points } from '@contract/wording'
 import { toNumber } from '../../cli/options'
 import { Session } from '../../cli/session'
+import { HORIZON_WORDS } from '../../dataset/question'
 import { tableOf } from '../../formats/csv'
 import { exportTo } from '../exports/exports'
 import { forecastTable } from '../exports/tables'
@@ -36,7 +37,7 @@ async function scoresOf(session: Session, stock: string, { headline, model, scor
 export function addForecastCommands(program: Command): void {
   program
     .command('predict <run>')
-    .description('print the probability of a rise as CSV, by default for the next trading day')
+    .description(`print the probability of a rise as CSV, by default for ${HORIZON_WORDS}`)
     .option('--from <date>', 'the first day to forecast')
     .option('--to <date>', 'the last day to forecast')
     .option('--spread', 'for one day, add the range over seeds and graphs')
@@ -56,7 +57,7 @@ export function addForecastCommands(program: Command): void {
   program
     .command('explain <run> <ticker>')
     .description("break a stock's forecast down by source, lag and headline")
-    .option('--date <date>', 'the day forecast (default: the next trading day)')
+    .option('--date <date>', `the day forecast (default: ${HORIZON_WORDS})`)
     .option('--csv', 'print every reason as CSV')
     .action(async (run: string, ticker: string, options: { csv?: boolean }, command: Command) => {
       const session = new Session(command)
@@ -84,7 +85,7 @@ export function addForecastCommands(program: Command): void {
   program
     .command('what-if <run> <ticker>')
     .description("show how the forecasts change with a stock's last move or one more headline")
-    .option('--date <date>', 'the day forecast (default: the next trading day)')
+    .option('--date <date>', `the day forecast (default: ${HORIZON_WORDS})`)
     .option('--move <percent>', 'in place of its last return before that day', toNumber)
     .option('--headline <text>', 'scored by the word list, or by --model')
     .option('--model <file>', 'a GGUF file')

@@ -1,10 +1,10 @@
 import { meanBy, memoize, minBy, uniq } from 'es-toolkit'
 import type { JournalEntry } from '@contract/forecasts'
+import { isInTime, outcomeOf, type Outcome } from '../../dataset/question'
 import { accuracyOf, countOf, tallyOf } from '../../evaluation/tallies'
 import { toIsoDate, type Day } from '../../market/days'
 import { nextSession, type Listing } from '../../market/holidays'
 import type { Market } from '../../market/market'
-import { closeOf } from '../../market/sessions'
 import { rankingOf } from '../../portfolio/strategies'
 import type { Store } from '../../store/database'
 import { readJournal, type FrozenForecast } from '../../store/journal'
@@ -18,19 +18,19 @@ function sessionOf({ day, lastDay }: FrozenForecast, stocks: Listing[], days: Da
   return day ?? nextSession({ stocks, days: days.filter((each) => each <= lastDay) }, lastDay)
 }
 
-/** Gives the move that a forecast was about: over its one session, from a close that it knew. NaN if the prices have none. */
-function moveFinder(market: Market, calendars: Map<string, Day[]>) {
+/** Finds what came of a forecast, if the prices have its move: over its one session, from a close that it knew. */
+function outcomeFinder(market: Market, calendars: Map<string, Day[]>) {
   const sessionAfter = memoize((exchange: string) => {
     const stocks = market.stocks.filter((stock) => stock.exchange === exchange).slice(0, 1)
     return memoize((day: Day) => nextSession({ stocks, days: calendars.get(exchange) ?? [] }, day))
   })
   const indexOf = new Map(market.days.map((day, index) => [day, index]))
-  return (stock: number | undefined, lastDay: Day, session: Day): number => {
+  return (stock: number | undefined, probability: number, lastDay: Day, session: Day): Outcome | undefined => {
     const day = indexOf.get(session)
-    if (stock === undefined || day === undefined) return NaN
+    if (stock === undefined || day === undefined) return
     const since = market.days[market.previous[stock][day]]
     const isOneSession = since <= lastDay && sessionAfter(market.stocks[stock].exchange)(since) >= session
-    return isOneSession ? market.returns[stock][day] : NaN
+    return isOneSession ? outcomeOf(market, stock, day, probability) : undefined
   }
 }
 
@@ -43,7 +43,7 @@ export function journalOf(store: Store, name: string): JournalEntry[] {
   const data = marketData(store, dataset)
   const market = data.marketOf(null, { since: oldest.lastDay - RECENT_DAYS })
   const indexOf = new Map(market.stocks.map(({ ticker }, stock) => [ticker, stock]))
-  const moveOf = moveFinder(market, data.calendars)
+  const findOutcome = outcomeFinder(market, data.calendars)
   const seen = new Set<string>()
 
   return frozen.map((forecast) => {
@@ -54,13 +54,13 @@ export function journalOf(store: Store, name: string): JournalEntry[] {
     const date = sessionOf(forecast, stocks, market.days)
     const ranked = [...rankingOf(probability).stocks]
     const top = ranked.slice(0, TOP)
-    const outcomes = ranked
-      .map((at) => ({ stock: at, probability: probability[at], move: moveOf(own[at], lastDay, date), last: NaN }))
-      .filter(({ move }) => !Number.isNaN(move))
+    const outcomesOf = (places: number[]) =>
+      places.flatMap((at) => findOutcome(own[at], probability[at], lastDay, date) ?? [])
+    const outcomes = outcomesOf(ranked)
     const tally = tallyOf(outcomes)
-    const meanMove = (some: typeof outcomes) => (some.length ? meanBy(some, ({ move }) => move) : null)
+    const meanMove = (some: Outcome[]) => (some.length ? meanBy(some, ({ move }) => move) : null)
     const exchanges = uniq(stocks.filter(({ kind }) => kind === 'stock').map(({ exchange }) => exchange))
-    const inTime = exchanges.every((exchange) => Date.parse(madeAt) < closeOf(exchange, date))
+    const inTime = exchanges.every((exchange) => isInTime(madeAt, exchange, date))
     // One that was made late cannot replace one that was made in time.
     const superseded = seen.has(`${runId} ${date} ${inTime}`)
     seen.add(`${runId} ${date} ${inTime}`)
@@ -74,7 +74,7 @@ export function journalOf(store: Store, name: string): JournalEntry[] {
       top: top.map((at) => tickers[at]).join(', '),
       count: countOf(tally) || null,
       accuracy: countOf(tally) ? accuracyOf(tally) : null,
-      topReturn: meanMove(outcomes.filter(({ stock }) => top.includes(stock))),
+      topReturn: meanMove(outcomesOf(top)),
       marketReturn: meanMove(outcomes),
       skipped: !outcomes.length && date <= market.days[market.days.length - 1]
     }

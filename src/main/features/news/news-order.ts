@@ -1,8 +1,9 @@
 import { chunk, partition, uniq } from 'es-toolkit'
 import { SCORE_NAMES } from '@contract/datasets'
 import type { NewsQuery } from '@contract/scoring'
+import { sessionFinder } from '../../dataset/question'
 import { DAY_MS, fromIsoDate, type Day } from '../../market/days'
-import { closeOf, sessionFinder } from '../../market/sessions'
+import { closeOf } from '../../market/sessions'
 import type { Store } from '../../store/database'
 import {
   readNewsIds,

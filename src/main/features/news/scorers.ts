@@ -5,7 +5,8 @@ import type { DatasetScorer, ScorerFacts } from '@contract/scoring'
 import { grouped } from '@contract/wording'
 import type { Store } from '../../store/database'
 import { listScorers, type StoredScorer } from '../../store/scores'
-import { requireDataset, splitOf } from '../data/market-data'
+import { requireDataset } from '../data/market-data'
+import { splitOf } from '../data/split'
 
 /** The word list as it was before it knew a company's name from its first word. */
 const isOutdated = ({ kind, provenance }: ScorerFacts): boolean => kind === 'words' && provenance.rules === '1'

@@ -13,7 +13,7 @@ import { digestOf, keyOf, type Scorer } from '../../scoring/scorer'
 import { FIRST_WORD_RULES, openWordScorer, WORD_RULES } from '../../scoring/word-scorer'
 import { toBlob } from '../../store/database'
 import { listScorers, readWeights, saveScorer } from '../../store/scores'
-import { splitOf } from '../data/market-data'
+import { splitOf } from '../data/split'
 import { featuresOf, itemReader } from './scoring-items'
 
 const MIN_LESSONS = 50

@@ -1,9 +1,9 @@
 import type { Breakdown, Evaluation, Scores } from '@contract/results'
 import type { Period } from '@contract/runs'
 import { counted } from '@contract/wording'
+import { outcomesIn } from '../../dataset/question'
 import { breakDown } from '../../evaluation/breakdown'
-import { scoreForecasts, verdictOn } from '../../evaluation/scores'
-import { outsideBand } from '../../market/benchmarks'
+import { scoreOutcomes, verdictOn } from '../../evaluation/scores'
 import { spanOf } from '../../market/split'
 import type { Store } from '../../store/database'
 import { countLooks, recordLook } from '../../store/looks'
@@ -11,15 +11,16 @@ import { openResults, type OpenRun } from '../runs/results'
 import { requireRun } from '../runs/runs'
 
 /** A benchmark data set is scored outside the benchmark band. */
-const bandOf = ({ dataset }: OpenRun) => (dataset.benchmark ? outsideBand : undefined)
-
-export function scorePeriod(opened: OpenRun, period: Period): Scores {
-  return scoreForecasts(opened.market, opened.results.rise, opened.run.split[period], bandOf(opened))
+function outcomesOfRun({ run, dataset, market, results }: OpenRun, period: Period, band = dataset.benchmark !== null) {
+  return outcomesIn(market, results.rise, spanOf(market.days, run.split[period]), band)
 }
+
+export const scorePeriod = (opened: OpenRun, period: Period, band?: boolean): Scores =>
+  scoreOutcomes(outcomesOfRun(opened, period, band), opened.run.split[period])
 
 export function evaluateRun(store: Store, name: string): Evaluation {
   const opened = openResults(store, name)
-  const { run, dataset, market, results } = opened
+  const { run, dataset } = opened
   const test = scorePeriod(opened, 'test')
   recordLook(store, run)
   return {
@@ -27,7 +28,7 @@ export function evaluateRun(store: Store, name: string): Evaluation {
     band: dataset.benchmark !== null,
     valid: scorePeriod(opened, 'valid'),
     test,
-    testWithoutBand: dataset.benchmark ? scoreForecasts(market, results.rise, run.split.test) : undefined,
+    testWithoutBand: dataset.benchmark ? scorePeriod(opened, 'test', false) : undefined,
     verdict: verdictOn(test),
     warnings: run.warnings
   }
@@ -35,9 +36,12 @@ export function evaluateRun(store: Store, name: string): Evaluation {
 
 export function breakdownOf(store: Store, name: string): Breakdown {
   const opened = openResults(store, name)
-  const { run, market, results } = opened
+  const { run, market } = opened
   recordLook(store, run)
-  return breakDown(market, results.rise, spanOf(market.days, run.split.test), bandOf(opened))
+  return breakDown(
+    outcomesOfRun(opened, 'test'),
+    market.stocks.map(({ ticker }) => ticker)
+  )
 }
 
 /** How worn the run's test days are, in a sentence. */

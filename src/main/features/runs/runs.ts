@@ -26,12 +26,10 @@ import {
 } from '../../store/runs'
 import { latestRevision } from '../../store/scores'
 import { WARM_START } from '../../training/walk-forward'
-import { marketData, requireDataset, splitOf } from '../data/market-data'
+import { marketData, requireDataset } from '../data/market-data'
+import { splitOf } from '../data/split'
 import { coverageWarning, hindsightWarning, rankedScorers, requireScorer } from '../news/scorers'
 import { requirePrior } from '../priors/priors'
-
-/** A walk's point is a long test, so without dates it takes half the days. */
-export const WALK_SHARES: [number, number] = [0.4, 0.5]
 
 export function requireRun(store: Store, name: string): StoredRun {
   const run = findRun(store, name)
@@ -117,7 +115,7 @@ function planRun(store: Store, request: TrainRequest): NewRun {
   const benchmark = dataset.benchmark ? BENCHMARKS[dataset.benchmark] : undefined
   const { validFrom, testFrom, preset, seed, prior } = request
   const stocks = request.stocks && subsetOf(store, dataset, request.stocks)
-  const split = splitOf(store, dataset, { validFrom, testFrom, shares: request.walk && WALK_SHARES }, stocks)
+  const split = splitOf(store, dataset, { validFrom, testFrom, walk: request.walk, stocks })
   const news = newsFor(store, dataset, split, request.scorer)
   const features = preset === 'paper' && benchmark && { priceFeatures: benchmark.paperFeatures }
   return {

@@ -3,13 +3,13 @@ import { attempt, range } from 'es-toolkit'
 import { median } from 'simple-statistics'
 import { toFailure, UserError } from '@contract/errors'
 import type { EngineName } from '@contract/runs'
+import { outcomesIn } from '../../dataset/question'
 import { resultsOf, weighEdges } from '../../discovery/run-results'
 import { cpuEngine, cpuEngineWith } from '../../engine/cpu'
-import { scoreForecasts, verdictOn } from '../../evaluation/scores'
+import { scoreOutcomes, verdictOn } from '../../evaluation/scores'
 import { calibratedEnsemble } from '../../forecasting/calibration'
 import { Ensemble, fitOf } from '../../forecasting/ensemble'
 import type { TaskContext } from '../../jobs/context'
-import { outsideBand } from '../../market/benchmarks'
 import { graphPrior } from '../../model/graph-prior'
 import { EngineFailure, type Engine } from '../../numerics/program'
 import type { Store } from '../../store/database'
@@ -106,8 +106,9 @@ export async function train(input: { run: string; engine?: EngineName }, context
     return rise
   }
 
-  const band = requireDataset(store, run.dataset, run.dataVersion).benchmark ? outsideBand : undefined
-  const [, tested] = attempt(() => scoreForecasts(inputs.observations.market, rise, run.split.test, band))
+  const band = requireDataset(store, run.dataset, run.dataVersion).benchmark !== null
+  const outcomes = outcomesIn(inputs.observations.market, rise, problem.spans.test, band)
+  const [, tested] = attempt(() => scoreOutcomes(outcomes, run.split.test))
   context.commit(() => {
     markTrained(
       store,
