@@ -23,7 +23,7 @@ function valuesFor(problem, priorShare = 0.5) {
   return {
     ...mapValues(problem.model.parameters.shapes, (shape) => random.uniforms(sizeOf(shape), -0.7, 0.7)),
     ...problem.fixed.values,
-    ...buildBatch(problem.examples, problem.layout, [40, 60], problem.spans.train),
+    ...buildBatch(problem.examples, problem.batching, [40, 60], problem.spans.train),
     graphNoise: random.uniforms(sizeOf(problem.fixed.shapes.free)),
     priorShare: Float32Array.of(priorShare)
   }
@@ -93,7 +93,7 @@ describe.each(['default', 'paper'])('the %s preset', (preset) => {
 
   test('gives a stock that is not a parent exactly no effect on a forecast', async () => {
     const problem = smallProblem(preset, { statements: [stated('D', 'A', null, 'forbidden')] })
-    const program = forecastProgram(problem, problem.layout)
+    const program = forecastProgram(problem, problem.batching)
     const values = valuesFor(problem)
     const changeLastStock = (inputs) => inputs.map((value, index) => (index < 0.75 * inputs.length ? value : 3 - value))
     const before = (await onEngine(program, values)).rise
@@ -175,7 +175,7 @@ test("the paper's loss is equations 4 to 14, worked out one number at a time", a
   const D = 4
   const L = 3
   const day = 60
-  const at = { ...valuesFor(problem, 1), ...buildBatch(problem.examples, problem.layout, [day], problem.spans.train) }
+  const at = { ...valuesFor(problem, 1), ...buildBatch(problem.examples, problem.batching, [day], problem.spans.train) }
   const { prices, news, rises, days } = problem.examples
 
   const dense = (name, x, copy = 0, copies = 1) => {

@@ -33,14 +33,14 @@ test('an epoch visits each training day once', () => {
     stretches: fc.integer({ min: 1, max: 5 }),
     stretchDays: fc.integer({ min: 1, max: 40 })
   })
-  const property = fc.property(sizes, fc.nat(), ({ start, days, ...layout }, seed) => {
+  const property = fc.property(sizes, fc.nat(), ({ start, days, ...batching }, seed) => {
     const span = { start, end: start + days }
-    const batches = epochBatches(span, layout, Random.seeded(seed))
-    const visited = batches.flat().flatMap((first) => range(first, first + layout.stretchDays))
+    const batches = epochBatches(span, batching, Random.seeded(seed))
+    const visited = batches.flat().flatMap((first) => range(first, first + batching.stretchDays))
     expect(visited.filter((day) => day >= start && day < span.end).sort((a, b) => a - b)).toEqual(
       range(start, span.end)
     )
-    expect(sum(batches.map((starts) => daysWithin(starts, layout, span)))).toBe(days)
+    expect(sum(batches.map((starts) => daysWithin(starts, batching, span)))).toBe(days)
   })
   fc.assert(property, { seed: 1 })
 })

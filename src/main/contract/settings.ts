@@ -29,7 +29,7 @@ export const settings = z.strictObject({
   headLayers: count,
   /** One ζ with a linear path around it, in place of a ζ_i for each stock. */
   sharedHead: z.boolean(),
-  /** Each source sends one signal, the sum of which is fitted to the target's return. Discovery needs this. */
+  /** Chooses model/default.ts, where the sum of the sources' signals is fitted to the target's return, over model/paper.ts. Discovery needs this. */
   fitReturns: z.boolean(),
   /** A stock's own news reaches its forecast whatever the graph says. */
   ownNews: z.boolean(),
@@ -56,7 +56,7 @@ export const settings = z.strictObject({
   bceWeight: weight,
   /** Weight of the paper's two terms on the direction of a move. */
   directionWeight: weight,
-  /** Precisions of the Gaussian priors on Ĝ and on the bend of a source's signal; 0 for none. */
+  /** Precisions of the Gaussian priors on Ĝ and on the nonlinear part of a source's signal; 0 for none. */
   weightPrecision: weight,
   bendPrecision: weight,
   /** Eq. 14 charges the graph's prior and entropy to each day; the ELBO of a data set charges them once. */

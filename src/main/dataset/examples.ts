@@ -2,14 +2,11 @@ import { sum, sumBy } from 'es-toolkit'
 import { SCORE_NAMES } from '@contract/datasets'
 import type { Settings } from '@contract/settings'
 import type { Day } from '../market/days'
-import { outcomeOf } from '../market/first-rules'
 import { lastForecastDay, type Market } from '../market/market'
 import type { Span } from '../market/split'
 import { PRICE_FEATURES, recentVolatility } from './features'
-import { fitScale, type Moments } from './scaling'
-
-/** In standard deviations. A value past this is more often a data error than a move. */
-export const CLIP = 8
+import { asKnownAtEachCutoff, riseLabel, targetMoves } from './question'
+import { fitScale, standardise, type Moments, type Scaling } from './scaling'
 
 /** A scorer's view of one item: five scores, or an embedding. */
 export interface ScoredItem {
@@ -25,7 +22,7 @@ export interface Observations {
 }
 
 /** Values and whether they exist. A missing value is zero. */
-export interface Channel {
+export interface Panel {
   width: number
   /** [stock, day, width] */
   values: Float32Array
@@ -33,18 +30,15 @@ export interface Channel {
   present: Float32Array
 }
 
-/** For each channel, [feature][stock]. */
-export type Scaling = Record<'prices' | 'news' | 'moves', Moments[][]>
-
 /** A market as the model reads it. */
 export interface Examples {
   stocks: number
   days: number
   scaling: Scaling
-  prices: Channel
-  news?: Channel
+  prices: Panel
+  news?: Panel
   /** Standardised returns. Where one is present, the day is labelled. A driver's never is. */
-  moves: Channel
+  moves: Panel
   /** [stock, day]: 1 for a rise, 0 for a fall, and a half for an unchanged close. */
   rises: Float32Array
   /** [stock]: the last day that it is forecast for. */
@@ -54,22 +48,20 @@ export interface Examples {
 /** Returns [stock][day], with NaN where there is no value. Made on demand, so that only one is in memory. */
 type Feature = () => Float64Array[]
 
-function standardise(
+function standardisedPanel(
   features: Feature[],
   present: Float32Array,
   scaleOf: (rows: Float64Array[], feature: number) => Moments[]
-): Channel {
+): Panel {
   const width = features.length
   const values = new Float32Array(present.length * width)
   features.forEach((feature, column) => {
     const rows = feature()
-    scaleOf(rows, column).forEach(({ mean, deviation }, stock) => {
-      // What never varied in training stays zero.
-      if (!(deviation > 1e-7)) return
+    scaleOf(rows, column).forEach((moments, stock) => {
       const row = rows[stock]
       for (let day = 0, cell = stock * row.length; day < row.length; day++, cell++) {
         if (!present[cell] || !Number.isFinite(row[day])) continue
-        values[cell * width + column] = Math.max(-CLIP, Math.min(CLIP, (row[day] - mean) / deviation))
+        values[cell * width + column] = standardise(row[day], moments)
       }
     })
   })
@@ -109,22 +101,14 @@ function pooledNews({ market, news }: Observations, settings: Settings, width: n
   return [features, present]
 }
 
-/** Whether an unproven move stayed in the market tells of the day after it, so a forecast reads it in neither case. */
-function asKnownAtEachClose(market: Market): Market {
-  const returns = market.returns.map((row, stock) =>
-    market.unproven[stock].reduce((own, day) => own.with(day, NaN), row)
-  )
-  return { ...market, returns }
-}
-
 /** `basis` is the training days to fit the scaling on, or a scaling fitted before. */
 export function buildExamples(observations: Observations, settings: Settings, basis: Span | Scaling): Examples {
   const { market } = observations
   const stocks = market.stocks.length
   const days = market.days.length
   const scaling: Scaling = 'start' in basis ? { prices: [], news: [], moves: [] } : basis
-  const channel = (name: keyof Scaling, features: Feature[], present: Float32Array): Channel =>
-    standardise(features, present, (rows, feature) => {
+  const panel = (name: keyof Scaling, features: Feature[], present: Float32Array): Panel =>
+    standardisedPanel(features, present, (rows, feature) => {
       if ('start' in basis) scaling[name][feature] = fitScale(rows, basis, name === 'news' ? 'pooled' : 'own')
       return scaling[name][feature]
     })
@@ -135,10 +119,8 @@ export function buildExamples(observations: Observations, settings: Settings, ba
   }
   const present = (returns: Float64Array[]) => cellsOf(returns, (move) => Number(Number.isFinite(move)))
 
-  const known = asKnownAtEachClose(market)
-  const outcomes = market.returns.map((row, stock) =>
-    market.stocks[stock].kind === 'stock' ? row : row.map(() => NaN)
-  )
+  const known = asKnownAtEachCutoff(market)
+  const outcomes = targetMoves(market)
   const volatilities = settings.volatilityScaling ? market.returns.map(recentVolatility) : undefined
   const scaled = (row: Float64Array, stock: number) =>
     volatilities ? row.map((value, day) => value / volatilities[stock][day]) : row
@@ -150,10 +132,10 @@ export function buildExamples(observations: Observations, settings: Settings, ba
     stocks,
     days,
     scaling,
-    prices: channel('prices', priceFeatures, present(known.returns)),
-    news: newsWidth ? channel('news', ...pooledNews(observations, settings, newsWidth)) : undefined,
-    moves: channel('moves', [() => outcomes.map(scaled)], present(outcomes)),
-    rises: cellsOf(outcomes, (move) => (outcomeOf(move, market.rules) === 0 ? 0.5 : Number(move > 0))),
+    prices: panel('prices', priceFeatures, present(known.returns)),
+    news: newsWidth ? panel('news', ...pooledNews(observations, settings, newsWidth)) : undefined,
+    moves: panel('moves', [() => outcomes.map(scaled)], present(outcomes)),
+    rises: cellsOf(outcomes, (move) => riseLabel(move, market)),
     lastDays: market.stocks.map((stock) => lastForecastDay(market, stock))
   }
 }

@@ -1,6 +1,6 @@
 import { MAX_FALSE_RATE } from '@contract/graphs'
 import { windowsOf } from '../dataset/batches'
-import type { Channel, Examples } from '../dataset/examples'
+import type { Examples, Panel } from '../dataset/examples'
 import { returnColumn } from '../dataset/features'
 import type { GraphPrior } from '../model/graph-prior'
 import { sigmoid } from '../numerics/logistic'
@@ -38,11 +38,11 @@ export type Discovery = {
   windowFalseRate: Float32Array
 }
 
-/** One column of a channel on the days before the test period, which discovery never sees. */
-function movesOf({ examples: { stocks, days }, spans }: Problem, channel: Channel, column = 0): Moves {
+/** One column of a panel on the days before the test period, which discovery never sees. */
+function movesOf({ examples: { stocks, days }, spans }: Problem, panel: Panel, column = 0): Moves {
   const cut = (matrix: Float32Array) => windowsOf(matrix, { stocks, days, width: 1 }, [0], spans.valid.end)
-  const values = channel.present.map((_, cell) => channel.values[cell * channel.width + column])
-  return { stocks, days: spans.valid.end, values: cut(values), present: cut(channel.present) }
+  const values = panel.present.map((_, cell) => panel.values[cell * panel.width + column])
+  return { stocks, days: spans.valid.end, values: cut(values), present: cut(panel.present) }
 }
 
 /** Each day's sign is drawn by lot. Crises and all that stocks share on a day stay, and no lead can. */

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os'
 import { mapValues, sumBy } from 'es-toolkit'
-import { sizeOf, type Arrays, type Engine, type Executable, type Program } from '../numerics/program'
+import { defineEngine, sizeOf, type Arrays, type Engine, type Executable, type Program } from '../numerics/program'
 import { outputName, toOnnx, updateName } from './onnx'
 import { loadOnnxRuntime } from './onnx-runtime'
 import { record } from './recorder'
@@ -58,8 +58,9 @@ async function compile(program: Program, threads: number): Promise<Executable> {
   }
 }
 
-export const cpuEngineWith = (threads: number): Engine => ({
-  name: 'cpu',
-  compile: (program) => compile(program, threads)
-})
+export const cpuEngineWith = (threads: number): Engine =>
+  defineEngine({
+    name: 'cpu',
+    compile: (program) => compile(program, threads)
+  })
 export const cpuEngine = cpuEngineWith(availableParallelism())

@@ -1,7 +1,14 @@
 import { createRequire } from 'node:module'
 import type * as Core from '@tensorflow/tfjs-core'
 import { mapValues } from 'es-toolkit'
-import { EngineFailure, type Arrays, type Engine, type Executable, type Program } from '../numerics/program'
+import {
+  defineEngine,
+  EngineFailure,
+  type Arrays,
+  type Engine,
+  type Executable,
+  type Program
+} from '../numerics/program'
 import { readersOf, type GraphNode } from './graph'
 import { record } from './recorder'
 
@@ -111,7 +118,7 @@ export function openTensorFlow(): { engine: Engine; device: string; isGpu: boole
   try {
     const tf = load('@tensorflow/tfjs-node-gpu') as Tf
     const isGpu = (tf.backend() as unknown as { isUsingGpuDevice: boolean }).isUsingGpuDevice
-    const engine = { name: 'tensorflow', compile: (program: Program) => Promise.resolve(compile(tf, program)) }
+    const engine = defineEngine({ name: 'tensorflow', compile: (program) => Promise.resolve(compile(tf, program)) })
     return { engine, isGpu, device: isGpu ? 'CUDA' : 'CPU only, as CUDA was not found' }
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException

@@ -1,22 +1,56 @@
 import * as tf from '@tensorflow/tfjs-core'
-import { range, sumBy, zipObject } from 'es-toolkit'
-import { buildBatch } from '../dataset/batches'
-import type { Arrays } from '../numerics/program'
+import { compact, range, sumBy } from 'es-toolkit'
+import { buildInputs, inputShapes, type Batching, type Inputs } from '../dataset/batches'
+import type { Model } from '../model/model'
+import type { Arrays, NoState, Program } from '../numerics/program'
 import type { Ensemble, History } from './ensemble'
+import { memberShapes, type Member } from './programs'
 
 const STEPS = 24
 /** How much of the inputs each stretch is shown: none, all, and the midpoints between. */
 const SHARES = [0, 1, ...range(STEPS).map((step) => (step + 0.5) / STEPS)]
+/** Only the midpoints count towards the integral. */
+const STEP_WIDTHS = SHARES.map((_, at) => (at < 2 ? 0 : 1 / STEPS))
 
-export interface Attribution {
+type Gradients = {
+  /** The log odds at each share. The first is that with nothing to go on. */
+  logit: tf.Tensor
+  /** [stock, day of history], oldest first: what the day's prices add, and what its having news at all adds. */
+  prices: tf.Tensor
+  news?: tf.Tensor
+  /** [stock, day of history, feature]: what one standard deviation of a news feature adds. */
+  newsSlopes?: tf.Tensor
+}
+
+export type Attribution = Omit<Arrays<Gradients>, 'logit'> & {
   /** The log odds with nothing to go on. */
   base: number
-  /** [stock, day of history], oldest first: what the day's prices add, and what its having news at all adds. */
-  prices: Float32Array
-  news?: Float32Array
-  /** [stock, day of history, feature]: what one standard deviation of a news feature adds. */
-  newsSlopes?: Float32Array
 }
+
+/** ∫₀¹ ∇f(α · x) dα by the midpoint rule, where f is the log odds of the stock marked in `target`, which is [stock, 1]. */
+function attributionProgram(
+  model: Model,
+  batching: Batching
+): Program<Member & Inputs & { target: tf.Tensor }, NoState, Gradients> {
+  return {
+    inputs: { ...memberShapes(model), ...inputShapes(model.sizes, batching), target: [model.sizes.stocks, 1] },
+    state: {},
+    run(values) {
+      const logitOf = (hasPrices: tf.Tensor, hasNews?: tf.Tensor, news?: tf.Tensor) => {
+        const { logit } = model.predict(values, { prices: values.prices, hasPrices, hasNews, news }, values.edges)
+        return tf.sum(tf.mul(logit, values.target), 0)
+      }
+      const shares = tf.tensor(SHARES, [SHARES.length, 1, 1])
+      const faded = compact([values.hasPrices, values.hasNews, values.news]).map((input) => tf.mul(input, shares))
+      const { value: logit, grads } = tf.valueAndGrads(logitOf)(faded, tf.tensor(STEP_WIDTHS))
+      const [prices, news, newsSlopes] = grads.map((gradient) => tf.sum(gradient, 1))
+      return { outputs: { logit, prices, ...(values.news && { news, newsSlopes }) } }
+    }
+  }
+}
+
+const meanOf = (arrays: Float32Array[]): Float32Array =>
+  arrays[0].map((_, at) => sumBy(arrays, (array) => array[at]) / arrays.length)
 
 /**
  * Integrated gradients (Sundararajan et al., 2017) of one stock's log odds, as each day of each source fades in from
@@ -28,45 +62,19 @@ export async function attribute(
   day: number,
   target: number
 ): Promise<Attribution> {
-  const { stocks } = examples
-  const layout = ensemble.layoutOf(1, SHARES.length)
-  const faded = examples.news ? ['hasPrices', 'hasNews', 'news'] : ['hasPrices']
-  const run = await ensemble.program(
-    'attribution',
-    layout,
-    (logitOf, batch) => {
-      const chosen = (...inputs: tf.Tensor[]) =>
-        tf.sum(tf.mul(logitOf({ ...batch, ...zipObject(faded, inputs) }), batch.target), 0)
-      const shown = faded.map((name) => tf.mul(batch[name], tf.tensor(SHARES, [SHARES.length, 1, 1])))
-      const { value, grads } = tf.valueAndGrads(chosen)(
-        shown,
-        tf.tensor(SHARES.map((_, at) => (at < 2 ? 0 : 1 / STEPS)))
-      )
-      return {
-        logit: value,
-        ...zipObject(
-          faded,
-          grads.map((gradient) => tf.sum(gradient, 1))
-        )
-      }
-    },
-    { target: [stocks, 1] }
-  )
-  const batch = buildBatch(
-    examples,
-    layout,
-    SHARES.map(() => day),
-    { start: day, end: day }
-  )
-  const outputs: Arrays[] = []
-  for (const [member, graph] of (await ensemble.graphs(priorOn(day))).entries())
-    outputs.push(await run(member, graph, { ...batch, target: new Float32Array(stocks).with(target, 1) }))
+  const batching = ensemble.batchingOf(1, SHARES.length)
+  const program = await ensemble.compiled('attribution', () => attributionProgram(ensemble.model, batching))
+  const inputs = {
+    ...buildInputs(examples, batching, new Array<number>(SHARES.length).fill(day)),
+    target: new Float32Array(examples.stocks).with(target, 1)
+  }
+  const outputs: Arrays<Gradients>[] = []
+  for (const member of await ensemble.members(priorOn(day))) outputs.push(await program.run({ ...member, ...inputs }))
 
-  const mean = (name: string) =>
-    outputs[0][name].map((_, at) => sumBy(outputs, (output) => output[name][at]) / outputs.length)
+  const mean = (name: keyof Gradients) => meanOf(compact(outputs.map((output) => output[name])))
   return {
     base: mean('logit')[0],
-    prices: mean('hasPrices'),
-    ...(examples.news && { news: mean('hasNews'), newsSlopes: mean('news') })
+    prices: mean('prices'),
+    ...(examples.news && { news: mean('news'), newsSlopes: mean('newsSlopes') })
   }
 }

@@ -1,7 +1,7 @@
 import { range } from 'es-toolkit'
 import { quantile } from 'simple-statistics'
 import type { Spread } from '@contract/forecasts'
-import { buildBatch } from '../dataset/batches'
+import { buildInputs } from '../dataset/batches'
 import { Random } from '../numerics/random'
 import type { Ensemble, History } from './ensemble'
 
@@ -12,18 +12,19 @@ const STRIDE = 1009
 /** One day's forecasts by single seeds on graphs drawn from their posteriors. */
 export async function spreadOn(ensemble: Ensemble, { examples, priorOn }: History, day: number): Promise<Spread> {
   const graphs = await ensemble.graphs(priorOn(day))
-  const run = await ensemble.forward(1)
-  const batch = buildBatch(examples, ensemble.layoutOf(1), [day], { start: day, end: day })
+  const members = await ensemble.members(priorOn(day))
+  const program = await ensemble.forward(1)
+  const inputs = buildInputs(examples, ensemble.batchingOf(1), [day])
   const drawn = new Float32Array(graphs[0].edges.length)
   const count = Math.ceil(SAMPLES / graphs.length) * graphs.length
   const noise = Random.seeded(0).uniforms(drawn.length + count * STRIDE)
   const samples: Float32Array[] = []
   for (const sample of range(count)) {
-    const graph = graphs[sample % graphs.length]
-    const { probability, weights } = graph
+    const seed = sample % graphs.length
+    const { probability, edgeWeights } = graphs[seed]
     for (let edge = 0, at = sample * STRIDE; edge < drawn.length; edge++, at++)
-      drawn[edge] = noise[at] < probability[edge] ? weights[edge] : 0
-    samples.push((await run(sample % graphs.length, { ...graph, edges: drawn }, batch)).logit)
+      drawn[edge] = noise[at] < probability[edge] ? edgeWeights[edge] : 0
+    samples.push((await program.run({ ...members[seed], ...inputs, edges: drawn })).logit)
   }
   const at = (share: number) =>
     samples[0].map((_, stock) =>

@@ -1,36 +1,38 @@
 import * as tf from '@tensorflow/tfjs-core'
-import { mapValues, omitBy, range } from 'es-toolkit'
-import { CLIP } from '../dataset/examples'
-import type { Moments } from '../dataset/scaling'
-import type { Program } from '../numerics/program'
-import type { Ensemble, MemberGraph } from './ensemble'
+import type { Inputs } from '../dataset/batches'
+import { standardiseTensor, type Scaling } from '../dataset/scaling'
+import type { Model } from '../model/model'
+import type { Weights } from '../model/parameters'
+import type { Arrays, NoState, Program } from '../numerics/program'
+import type { Ensemble } from './ensemble'
+import { memberShapes, type Member } from './programs'
 
-/** As `buildExamples` does it. `raw` is [stock, day, feature] and `moments` is [feature][stock]. */
-function standardised(raw: tf.Tensor, moments: Moments[][]): tf.Tensor {
-  const [stocks, , width] = raw.shape as number[]
-  const constant = (of: (moments: Moments) => number) =>
-    tf.tensor(
-      range(stocks).flatMap((stock) => moments.map((own) => (own[stock].deviation > 1e-7 ? of(own[stock]) : 0))),
-      [stocks, 1, width]
-    )
-  const scaled = tf.mul(
-    tf.sub(
-      raw,
-      constant(({ mean }) => mean)
-    ),
-    constant(({ deviation }) => 1 / deviation)
-  )
-  return tf.add(tf.sub(scaled, tf.relu(tf.sub(scaled, CLIP))), tf.relu(tf.sub(-CLIP, scaled)))
+/** Unscaled, as [stock, day, feature], under the names that docs/forecasts.md gives them. */
+type RawInputs = { prices: tf.Tensor; has_prices: tf.Tensor; news?: tf.Tensor; has_news?: tf.Tensor }
+
+function inputsOf(raw: RawInputs, scaling: Scaling): Inputs {
+  const stretch = (x: tf.Tensor) => tf.expandDims(x, 1)
+  return {
+    prices: stretch(tf.mul(standardiseTensor(raw.prices, scaling.prices), raw.has_prices)),
+    hasPrices: stretch(tf.step(tf.sum(raw.has_prices, 2, true))),
+    news: raw.news && stretch(standardiseTensor(raw.news, scaling.news)),
+    hasNews: raw.has_news && stretch(raw.has_news)
+  }
 }
 
-/** The whole forecast of one day from unscaled features, with every weight as a constant. docs/forecasts.md has the inputs. */
-export function standaloneProgram({ model, fit }: Ensemble, graphs: MemberGraph[]): Program {
-  const {
-    sizes: { stocks, priceWidth, newsWidth },
-    settings: { lags },
-    parameters
-  } = model
-  const days = [stocks, lags]
+/** U, V and Ĝ are large and left out: a member's `edges` stands for them. */
+function weightsOf({ parameters }: Model, member: Arrays<Member>): Weights {
+  const names = parameters.names.filter((name) => !parameters.all[name].perEdge)
+  return Object.fromEntries(names.map((name) => [name, tf.tensor(member[name], parameters.all[name].shape)]))
+}
+
+/** The whole forecast of one day from unscaled features, with every weight as a constant. */
+export function standaloneProgram(
+  { model, fit }: Ensemble,
+  members: Arrays<Member>[]
+): Program<RawInputs, NoState, { probability: tf.Tensor }> {
+  const { stocks, priceWidth, newsWidth } = model.sizes
+  const days = [stocks, model.settings.lags]
   return {
     inputs: {
       prices: [...days, priceWidth],
@@ -38,26 +40,14 @@ export function standaloneProgram({ model, fit }: Ensemble, graphs: MemberGraph[
       ...(newsWidth ? { news: [...days, newsWidth], has_news: [...days, 1] } : {})
     },
     state: {},
-    run(inputs) {
-      const stretch = (x: tf.Tensor) => tf.expandDims(x, 1)
-      const traded = tf.step(tf.sum(inputs.has_prices, 2, true))
-      const batch = {
-        prices: stretch(tf.mul(standardised(inputs.prices, fit.scaling.prices), inputs.has_prices)),
-        hasPrices: stretch(traded),
-        labelled: tf.zeros([stocks, 1]),
-        ...(newsWidth
-          ? { news: stretch(standardised(inputs.news, fit.scaling.news)), hasNews: stretch(inputs.has_news) }
-          : {})
-      }
-      const referencePrices = tf.tensor(fit.referencePrices, [fit.referencePrices.length / priceWidth, priceWidth])
-      const logits = fit.members.map((weights, member) => {
-        const network = omitBy(parameters.all, ({ perEdge }) => Boolean(perEdge))
-        const values = mapValues(network, (parameter, name) => tf.tensor(weights[name], parameter?.shape))
-        return model.predict(
-          { ...values, referencePrices, ownAllowed: tf.tensor(graphs[member].ownAllowed, [lags, stocks, 1, 1]) },
-          batch,
-          tf.tensor(graphs[member].edges, [lags, stocks, stocks])
-        ).logit
+    run(raw) {
+      const inputs = inputsOf(raw, fit.scaling)
+      const shapes = memberShapes(model)
+      const referencePrices = tf.tensor(fit.referencePrices, shapes.referencePrices)
+      const logits = members.map((member) => {
+        const ownAllowed = tf.tensor(member.ownAllowed, shapes.ownAllowed)
+        const edges = tf.tensor(member.edges, shapes.edges)
+        return model.predict({ ...weightsOf(model, member), referencePrices, ownAllowed }, inputs, edges).logit
       })
       return { outputs: { probability: tf.sigmoid(tf.mul(tf.mean(tf.concat(logits, 1), 1), fit.slope)) } }
     }

@@ -1,8 +1,9 @@
 import * as tf from '@tensorflow/tfjs-core'
 import type { Settings } from '@contract/settings'
-import type { Tensors } from '../numerics/program'
+import type { Sizes } from '../dataset/batches'
 import { mlp, widthsOf } from './layers'
-import type { Lookup, Parameters } from './parameters'
+import type { Lookup, Parameters, Weights } from './parameters'
+import { edgeShape, type EdgePrior } from './tensors'
 
 const LAG_HIDDEN = 8
 
@@ -11,64 +12,62 @@ export interface Posterior {
   /** Eq. 7, with required edges at 1 and forbidden ones at 0. */
   probability: tf.Tensor
   /** Ĝ. */
-  weights: tf.Tensor
+  edgeWeights: tf.Tensor
   /** Eq. 8: a graph of zeros and ones with the gradient of its Gumbel-softmax relaxation, from noise in (0, 1). */
   sample(uniform: tf.Tensor): tf.Tensor
   /** −E[log p(G)] − H(q): the graph's share of the negative ELBO (eq. 13), less a constant. */
   penalty(): tf.Tensor
 }
 
-/** Section 4.3. Besides its parameters it reads `beliefShift`, `free` and `required`: see `graphPrior`. */
-export function graphPosterior(parameters: Parameters, settings: Settings, stocks: number) {
-  const { lags, neutralGraphStart: neutral, edgeRate, lagRate, networkRate } = settings
-  const shape = [lags, stocks, stocks]
-  const start = neutral ? 0 : 'xavier'
+/** x[l − 1] at each lag l, where lag 1 has zero before it. */
+function lagBefore(edges: tf.Tensor): tf.Tensor {
+  const padding = edges.shape.map((_, axis): [number, number] => [axis ? 0 : 1, 0])
+  return tf.slice(tf.pad(edges, padding), 0, edges.shape[0])
+}
 
-  /** Eq. 6: u′_l = h(u_l, u_{l−1}), where lag 1 has zero before it. */
-  function lagDependent(name: string): Lookup {
-    const likelihood = parameters.declare(`graph.${name}`, { shape, start, rate: edgeRate, perEdge: true })
-    if (settings.edgeContext === 'none') return likelihood
-    // The paper's variable-dependent form reads all D² edges for each one. This reads three means of them.
-    const others = settings.edgeContext === 'variable' ? [[1], [2], [1, 2]] : []
-    const widths = widthsOf(2 + others.length, LAG_HIDDEN, 1, settings.lagLayers)
-    const h = mlp(parameters, `graph.h_${name}`, widths, { rate: lagRate, casesLast: true, silentStart: neutral })
-    return (values) => {
-      const own = likelihood(values)
-      const earlier = tf.slice(
-        tf.pad(own, [
-          [1, 0],
-          [0, 0],
-          [0, 0]
-        ]),
-        0,
-        lags
-      )
-      const means = others.map((axes) => tf.add(tf.mean(own, axes, true), tf.zeros(shape)))
-      const mixed = tf.reshape(h(values, tf.reshape(tf.concat([own, earlier, ...means]), [widths[0], -1])), shape)
-      return neutral ? tf.add(own, mixed) : mixed
-    }
+/** Declares U or V, and returns eq. 6 of it: u′[l] = h_u(u[l], u[l − 1]). From a neutral start, u[l] is added to that. */
+function edgeLikelihood(parameters: Parameters, settings: Settings, shape: number[], name: 'u' | 'v'): Lookup {
+  const { edgeContext, neutralGraphStart: neutral, edgeRate, lagRate } = settings
+  const start = neutral ? 0 : 'xavier'
+  const likelihood = parameters.declare(`graph.${name}`, { shape, start, rate: edgeRate, perEdge: true })
+  if (edgeContext === 'none') return likelihood
+  // The paper's variable-dependent form reads all D² edges for each one. This reads three means of them.
+  const meanAxes = edgeContext === 'variable' ? [[1], [2], [1, 2]] : []
+  const widths = widthsOf(2 + meanAxes.length, LAG_HIDDEN, 1, settings.lagLayers)
+  const h = mlp(parameters, `graph.h_${name}`, widths, { rate: lagRate, casesLast: true, zeroStart: neutral })
+  return (values) => {
+    const own = likelihood(values) // [lag, source, target]
+    const earlier = lagBefore(own)
+    const means = meanAxes.map((axes) => tf.add(tf.mean(own, axes, true), tf.zeros(shape)))
+    const context = tf.reshape(tf.concat([own, earlier, ...means]), [widths[0], -1]) // [feature, edge]
+    const mixed = tf.reshape(h(values, context), shape) // [lag, source, target]
+    return neutral ? tf.add(own, mixed) : mixed
   }
-  const existence = lagDependent('u')
-  const absence = settings.linkAbsence && lagDependent('v')
+}
+
+/** Section 4.3: σ = exp(u′) / (exp(u′) + exp(v′)), and G ~ Bernoulli(σ). */
+export function graphPosterior(parameters: Parameters, settings: Settings, sizes: Sizes) {
+  const shape = edgeShape({ settings, sizes })
+  const existence = edgeLikelihood(parameters, settings, shape, 'u')
+  const absence = settings.linkAbsence && edgeLikelihood(parameters, settings, shape, 'v')
   const weightGraph = parameters.declare('graph.weights', {
     shape,
-    start,
-    rate: networkRate,
+    start: settings.neutralGraphStart ? 0 : 'xavier',
+    rate: settings.networkRate,
     precision: settings.weightPrecision,
     perEdge: true
   })
 
-  return (values: Tensors): Posterior => {
+  return (values: Weights & EdgePrior): Posterior => {
     const constrained = (edges: tf.Tensor) => tf.add(tf.mul(edges, values.free), values.required)
     // A softmax over u′ and v′ is the sigmoid of their difference.
     const learned = absence ? tf.sub(existence(values), absence(values)) : existence(values)
     // Beliefs are an offset that U and V need not learn, so an edited prior takes hold at once.
     const logits = tf.add(learned, values.beliefShift)
     const unconstrained = tf.sigmoid(logits)
-    const weights = weightGraph(values)
     return {
       probability: constrained(unconstrained),
-      weights,
+      edgeWeights: weightGraph(values),
       sample(uniform) {
         // The difference of two Gumbel draws is a logistic one.
         const noisy = tf.add(logits, tf.log(tf.div(uniform, tf.sub(1, uniform))))

@@ -2,17 +2,10 @@ import { memoize, range, uniq } from 'es-toolkit'
 import { statementsOn } from '@contract/precedence'
 import type { Statement } from '@contract/priors'
 import type { Settings } from '@contract/settings'
+import type { Arrays } from '../numerics/program'
+import type { Constants, EdgePrior } from './tensors'
 
-/** Unless marked, each matrix is [lag, source, target]. */
-export type GraphPrior = {
-  /** What the analyst's beliefs add to an edge's prior log odds of −λs. */
-  beliefShift: Float32Array
-  /** 1 where the data decide. */
-  free: Float32Array
-  required: Float32Array
-  /** [lag, stock]: 0 where a stock's edge to itself is forbidden, which also closes its own prices' straight path. */
-  ownAllowed: Float32Array
-}
+export type GraphPrior = Arrays<EdgePrior & Pick<Constants, 'ownAllowed'>>
 
 /** Finds the places in a [lag, source, target] matrix that a statement speaks of: none, if the run lacks its stock or lag. */
 export function edgeFinder(tickers: string[], lags: number) {

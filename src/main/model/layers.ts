@@ -1,8 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core'
-import type { Tensors } from '../numerics/program'
-import type { Parameters } from './parameters'
+import type { Parameters, Weights } from './parameters'
 
-export type Layer = (values: Tensors, x: tf.Tensor) => tf.Tensor
+export type Layer = (values: Weights, x: tf.Tensor) => tf.Tensor
 
 interface MlpOptions {
   rate: number
@@ -11,15 +10,15 @@ interface MlpOptions {
   /** Takes [feature, case] in place of [case, feature]: much faster for many cases of few features. */
   casesLast?: boolean
   /** The output starts at zero. */
-  silentStart?: boolean
+  zeroStart?: boolean
 }
 
 /** Linear layers of the given widths, input first, with ReLU between them. */
 export function mlp(parameters: Parameters, name: string, widths: number[], options: MlpOptions): Layer {
-  const { rate, copies, casesLast, silentStart } = options
+  const { rate, copies, casesLast, zeroStart } = options
   const leading = copies ? [copies] : []
   const layers = widths.slice(1).map((width, index) => {
-    const start = silentStart && index === widths.length - 2 ? 0 : 'xavier'
+    const start = zeroStart && index === widths.length - 2 ? 0 : 'xavier'
     const biasShape = casesLast ? [width, 1] : [1, width]
     return {
       weight: parameters.declare(`${name}.${index}.weight`, { shape: [...leading, widths[index], width], start, rate }),
@@ -49,12 +48,12 @@ export const detach = tf.customGrad((x) => ({
 
 /**
  * Lines each day up with the days before it. `history` is [stock, stretch, day, feature], where a stretch begins `lags`
- * days before its first target day. Returns [lag, stock, day × feature].
+ * days before its first target day. Returns [lag, stock, target day, feature].
  */
 export function lagged(history: tf.Tensor, lags: number): tf.Tensor {
-  const [stocks, , days] = history.shape as number[]
+  const [stocks, , days, width] = history.shape as number[]
   const shifted = Array.from({ length: lags }, (_, lag) =>
     tf.slice(history, [0, 0, lags - 1 - lag, 0], [-1, -1, days - lags + 1, -1])
   )
-  return tf.reshape(tf.concat(shifted), [lags, stocks, -1])
+  return tf.reshape(tf.concat(shifted), [lags, stocks, -1, width])
 }

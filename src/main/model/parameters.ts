@@ -1,7 +1,11 @@
 import * as tf from '@tensorflow/tfjs-core'
 import { mapValues } from 'es-toolkit'
-import { sizeOf, type Arrays, type Shapes, type Tensors } from '../numerics/program'
+import { sizeOf, type Arrays, type Shapes } from '../numerics/program'
 import type { Random } from '../numerics/random'
+
+/** Every parameter's name has a dot in it, and no other tensor's has, so a misspelt input is not taken for a weight. */
+export type ParameterName = `${string}.${string}`
+export type Weights = Record<ParameterName, tf.Tensor>
 
 export interface Parameter {
   shape: number[]
@@ -15,18 +19,23 @@ export interface Parameter {
 }
 
 /** Picks one parameter out of the current values of all. */
-export type Lookup = (values: Tensors) => tf.Tensor
+export type Lookup = (values: Weights) => tf.Tensor
 
 /** What a model learns. The values live in an engine; this knows their names, shapes and starting points. */
 export class Parameters {
-  readonly all: Record<string, Parameter> = {}
+  readonly all: Record<ParameterName, Parameter> = {}
 
-  declare(name: string, parameter: Parameter): Lookup {
+  declare(name: ParameterName, parameter: Parameter): Lookup {
     this.all[name] = parameter
     return (values) => values[name]
   }
 
-  get shapes(): Shapes {
+  /** In the order of their declaration. */
+  get names(): ParameterName[] {
+    return Object.keys(this.all) as ParameterName[]
+  }
+
+  get shapes(): Shapes<Weights> {
     return mapValues(this.all, ({ shape }) => shape)
   }
 
@@ -35,12 +44,11 @@ export class Parameters {
   }
 
   /** −log of the Gaussian priors, less a constant. */
-  penalty(values: Tensors): tf.Tensor {
-    return Object.entries(this.all).reduce<tf.Tensor>(
-      (sum, [name, { precision }]) =>
-        precision ? tf.add(sum, tf.mul(tf.sum(tf.square(values[name])), precision / 2)) : sum,
-      tf.scalar(0)
-    )
+  penalty(values: Weights): tf.Tensor {
+    return this.names.reduce<tf.Tensor>((sum, name) => {
+      const { precision } = this.all[name]
+      return precision ? tf.add(sum, tf.mul(tf.sum(tf.square(values[name])), precision / 2)) : sum
+    }, tf.scalar(0))
   }
 
   startingValues(random: Random): Arrays {

@@ -29,7 +29,7 @@ function covarianceOf(moves: Float32Array[], present: Float32Array[]): Matrix {
         total += x[day] * y[day]
         count += hasX[day] * hasY[day]
       }
-      // A short overlap says little: the ten extra days pull it towards zero.
+      // A short overlap says little: the ten extra days shrink it towards zero.
       covariance.set(a, b, total / (count + 10)).set(b, a, total / (count + 10))
     }
   }

@@ -9,7 +9,7 @@ const BLOCK_DAYS = 64
 interface Assessment {
   /** [day, stock] over the span: the probability of a rise. */
   rise: Float32Array
-  /** The mean misfit and the accuracy of the labelled cases. */
+  /** The mean data loss and the accuracy of the labelled cases. */
   loss: number
   accuracy: number
   expectedEdges: number
@@ -23,22 +23,22 @@ export interface Forecaster {
 
 export async function createForecaster(engine: Engine, problem: Problem): Promise<Forecaster> {
   const { examples, model } = problem
-  const layout = { lags: model.settings.lags, stretches: 1, stretchDays: BLOCK_DAYS }
-  const program = await engine.compile(forecastProgram(problem, layout))
+  const batching = { lags: model.settings.lags, stretches: 1, stretchDays: BLOCK_DAYS }
+  const program = await engine.compile(forecastProgram(problem, batching))
   program.write(problem.fixed.values)
 
   async function assess(weights: Arrays, span: Span): Promise<Assessment> {
     program.write(weights)
     const rise = new Float32Array((span.end - span.start) * examples.stocks)
-    let misfit = 0
+    let dataLoss = 0
     let right = 0
     let cases = 0
     let moved = 0
     let expectedEdges = 0
     for (let start = span.start; start < span.end; start += BLOCK_DAYS) {
-      const batch = buildBatch(examples, layout, [start], span)
+      const batch = buildBatch(examples, batching, [start], span)
       const outputs = await program.run(batch)
-      misfit += outputs.misfit[0]
+      dataLoss += outputs.dataLoss[0]
       expectedEdges = outputs.expectedEdges[0]
       outputs.rise.forEach((probability, cell) => {
         const day = start + (cell % BLOCK_DAYS)
@@ -49,7 +49,7 @@ export async function createForecaster(engine: Engine, problem: Problem): Promis
         if (Number(probability > 0.5) === batch.rises[cell]) right += batch.labelled[cell]
       })
     }
-    return { rise, loss: misfit / cases, accuracy: right / (moved || 1), expectedEdges }
+    return { rise, loss: dataLoss / cases, accuracy: right / (moved || 1), expectedEdges }
   }
   return { assess, dispose: () => program.dispose() }
 }

@@ -3,32 +3,31 @@ import { UserError } from '@contract/errors'
 import type { Statement } from '@contract/priors'
 import type { Period, Split } from '@contract/runs'
 import type { Settings } from '@contract/settings'
-import { trainingLayout, type Layout } from '../dataset/batches'
+import { trainingBatching, type Batching } from '../dataset/batches'
 import { buildExamples, rowsIn, type Examples, type Observations } from '../dataset/examples'
 import { toIsoDate } from '../market/days'
 import { nextSession } from '../market/holidays'
 import { spansOf, type Span } from '../market/split'
 import { priorTimeline, type GraphPrior } from '../model/graph-prior'
 import { createModel, type Model } from '../model/model'
+import { fixedShapes, REFERENCE_DAYS, type Fixed } from '../model/tensors'
 import type { Arrays, Shapes } from '../numerics/program'
 import { Random } from '../numerics/random'
 import { fitWhitening, type Whitening } from '../numerics/whitening'
-
-export const REFERENCE_DAYS = 512
 
 /** What all the members of a run share. */
 export interface Problem {
   model: Model
   examples: Examples
   spans: Record<Period, Span>
-  layout: Layout
+  batching: Batching
   /** The prior as it stands on a day; the day after the last is allowed. Training uses its own last day's. */
   priorOn: (day: number) => GraphPrior
   /** [target]: where given, only the edges into the targets marked 1 are trained. */
   movableTargets?: Float32Array
   whitening: Whitening
   /** Read by the model beside its parameters, and never trained. */
-  fixed: { values: Arrays; shapes: Shapes }
+  fixed: { values: Arrays<Fixed>; shapes: Shapes<Fixed> }
 }
 
 function referencePrices({ prices, stocks, days }: Examples, train: Span): Float32Array {
@@ -70,7 +69,6 @@ export function defineProblem(
   const whitening = settings.fitReturns
     ? fitWhitening(training(moves.values), training(moves.present))
     : { factorCount: 1, ownPrecision: new Float32Array(stocks), factors: new Float32Array(stocks) }
-  const edges = [settings.lags, stocks, stocks]
   const fixed = {
     values: {
       ...priorOn(spans.train.end - 1),
@@ -78,15 +76,7 @@ export function defineProblem(
       factors: whitening.factors,
       referencePrices: referencePrices(examples, spans.train)
     },
-    shapes: {
-      beliefShift: edges,
-      free: edges,
-      required: edges,
-      ownAllowed: [settings.lags, stocks, 1, 1],
-      ownPrecision: [stocks, 1],
-      factors: [stocks, whitening.factorCount],
-      referencePrices: [REFERENCE_DAYS, prices.width]
-    }
+    shapes: fixedShapes(model, whitening.factorCount)
   }
-  return { model, examples, spans, layout: trainingLayout(settings, spans.train), whitening, fixed, priorOn }
+  return { model, examples, spans, batching: trainingBatching(settings, spans.train), whitening, fixed, priorOn }
 }

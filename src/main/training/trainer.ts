@@ -1,11 +1,12 @@
 import { UserError } from '@contract/errors'
 import type { Epoch } from '@contract/runs'
 import { buildBatch, daysWithin, epochBatches } from '../dataset/batches'
-import { sizeOf, type Arrays, type Executable } from '../numerics/program'
+import { sizeOf, type Arrays } from '../numerics/program'
 import { Random } from '../numerics/random'
 import { adamInputs, momentShapes, startingMoments } from './adam'
 import type { Forecaster } from './forecaster'
 import type { Problem } from './problem'
+import type { StepInputs, Stepper } from './programs'
 
 /** All that a member needs to go on as if it had never stopped. */
 export interface Checkpoint {
@@ -35,18 +36,18 @@ export function freshCheckpoint(
 
 /** `starts` are the batch's stretches, and `ramp` is how far the graph's prior has come in. */
 export function stepInputs(
-  { examples, spans: { train }, layout, model: { settings }, fixed }: Problem,
+  { examples, spans: { train }, batching, model: { settings }, fixed }: Problem,
   starts: number[],
   step: number,
   ramp: number,
   random: Random
-): Arrays {
+): Arrays<StepInputs> {
   const daysCharged = settings.priorCharge === 'once' ? train.end - train.start : 1
   return {
-    ...buildBatch(examples, layout, starts, train),
+    ...buildBatch(examples, batching, starts, train),
     ...adamInputs(step),
     graphNoise: random.uniforms(settings.architecture === 'causal' ? sizeOf(fixed.shapes.free) : 0),
-    priorShare: Float32Array.of((ramp * daysWithin(starts, layout, train)) / daysCharged)
+    priorShare: Float32Array.of((ramp * daysWithin(starts, batching, train)) / daysCharged)
   }
 }
 
@@ -64,24 +65,23 @@ function finite(loss: number, epoch: number): number {
 /** Trains one member from a checkpoint until its validation loss stops improving, and returns its best epoch's weights. */
 export async function trainMember(
   problem: Problem,
-  { stepper, forecaster }: { stepper: Executable; forecaster: Forecaster },
+  { stepper, forecaster }: { stepper: Stepper; forecaster: Forecaster },
   start: Checkpoint,
   observer: Observer
 ): Promise<{ weights: Arrays; epoch: number }> {
-  const { spans, layout, model, fixed } = problem
+  const { spans, batching, model, fixed } = problem
   const { settings, parameters } = model
-  const names = Object.keys(parameters.all)
   const random = Random.restored(start.position.random)
   let { epoch, step, best } = start.position
   let { bestWeights } = start
   stepper.write({ ...fixed.values, ...start.state })
 
   async function trainEpoch(): Promise<number> {
-    const batches = epochBatches(spans.train, layout, random)
+    const batches = epochBatches(spans.train, batching, random)
     const doneAfter = (index: number) => epoch + (index + 1) / batches.length
     const prepare = (index: number) =>
       stepInputs(problem, batches[index], ++step, Math.min(1, doneAfter(index) / settings.priorRampEpochs), random)
-    let misfit = 0
+    let dataLoss = 0
     let cases = 0
     let batch = prepare(0)
     for (const index of batches.keys()) {
@@ -92,15 +92,15 @@ export async function trainMember(
       if (index + 1 < batches.length) batch = prepare(index + 1)
       const outputs = await running
       finite(outputs.loss[0], epoch + 1)
-      misfit += outputs.misfit[0]
+      dataLoss += outputs.dataLoss[0]
       observer.onStep?.(performance.now() - began, doneAfter(index))
     }
-    return misfit / cases
+    return dataLoss / cases
   }
 
   while (epoch < settings.epochs && epoch - (best?.epoch ?? epoch) < settings.patience) {
     const trainLoss = await trainEpoch()
-    const weights = await stepper.read(names)
+    const weights = await stepper.read(parameters.names)
     const { loss, accuracy, expectedEdges } = await forecaster.assess(weights, spans.valid)
     finite(loss, ++epoch)
     // While the prior is still ramping in, the graph is not yet the model's: a later epoch always replaces it.

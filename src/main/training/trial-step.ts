@@ -15,7 +15,7 @@ export async function trialStep(engine: Engine, problem: Problem): Promise<{ mil
   const random = Random.seeded(0)
   const times = [] as number[]
   stepper.write({ ...problem.fixed.values, ...freshCheckpoint(problem, random).state })
-  const [starts] = epochBatches(problem.spans.train, problem.layout, random)
+  const [starts] = epochBatches(problem.spans.train, problem.batching, random)
   let loss = NaN
   for (let step = 1; step <= WARM_UP + TIMED; step++) {
     const began = performance.now()

@@ -1,5 +1,5 @@
 import { memoize, sumBy } from 'es-toolkit'
-import { EngineFailure, type Arrays, type Engine, type Executable, type Program } from '../../numerics/program'
+import { defineEngine, EngineFailure, type Arrays, type Executable, type Program } from '../../numerics/program'
 import { record } from '../recorder'
 import { compileGraph } from './compiler'
 import type { Place } from './memory'
@@ -16,7 +16,7 @@ const DAWN_OPTIONS = ['enable-dawn-features=disable_robustness,disable_workgroup
 /** Dawn lives only as long as this does. */
 let gpu: GPU | undefined
 
-class WebGpuEngine implements Engine {
+class WebGpuEngine {
   readonly name = 'webgpu'
   readonly together = MODELS_AT_ONCE
   private lost?: string
@@ -141,7 +141,9 @@ export async function openWebGpu(pageBytes = MAX_PAGE_BYTES) {
   })
   const { info } = adapter
   return {
-    engine: new WebGpuEngine(device, Math.floor(Math.min(pageBytes, maxBufferSize, maxStorageBufferBindingSize) / 4)),
+    engine: defineEngine(
+      new WebGpuEngine(device, Math.floor(Math.min(pageBytes, maxBufferSize, maxStorageBufferBindingSize) / 4))
+    ),
     device: info.device.replaceAll('-', ' ').trim() || info.description,
     isGpu: !info.isFallbackAdapter && !/llvmpipe|swiftshader|basic-render/i.test(`${info.device} ${info.description}`)
   }

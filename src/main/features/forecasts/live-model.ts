@@ -55,12 +55,12 @@ async function open(store: Store, asked: ForecastDays) {
   const observations = observationsOf(data, market, run.scorerId, latestRevision(store), { since, before })
   const examples = buildExamples(observations, run.settings, ensemble.fit.scaling)
   const priorOn = (day: number) => priorAt(toIsoDate(days[Math.min(day, days.length - 1)]))
-  return { ensemble, evidence: { ...observations, examples, priorOn } }
+  return { ensemble, history: { ...observations, examples, priorOn } }
 }
 
 export async function forecastNow(store: Store, asked: ForecastDays): Promise<Float32Array> {
-  const { ensemble, evidence } = await open(store, asked)
-  return ensemble.forecast(evidence, asked.span)
+  const { ensemble, history } = await open(store, asked)
+  return ensemble.forecast(history, asked.span)
 }
 
 async function openDay(store: Store, { run: name, date }: DayRequest) {
@@ -80,28 +80,28 @@ async function openDay(store: Store, { run: name, date }: DayRequest) {
 }
 
 export async function spreadOf(store: Store, request: DayRequest): Promise<Spread> {
-  const { ensemble, evidence, day } = await openDay(store, request)
-  return spreadOn(ensemble, evidence, day)
+  const { ensemble, history, day } = await openDay(store, request)
+  return spreadOn(ensemble, history, day)
 }
 
 export async function explanationOf(store: Store, request: ExplainRequest): Promise<Explanation> {
-  const { ensemble, evidence, day, date, indexOf } = await openDay(store, request)
-  const explained = await explain(ensemble, evidence, day, indexOf(request.ticker))
+  const { ensemble, history, day, date, indexOf } = await openDay(store, request)
+  const explained = await explain(ensemble, history, day, indexOf(request.ticker))
   if (explained) return { date, ...explained }
   throw new UserError('no-forecast', `${request.ticker} has no recent price before ${date}, so it has no forecast.`)
 }
 
 export async function whatIfOf(store: Store, request: WhatIfRequest): Promise<WhatIf> {
-  const { ensemble, evidence, day, date, indexOf } = await openDay(store, request)
+  const { ensemble, history, day, date, indexOf } = await openDay(store, request)
   if (!day) throw new UserError('no-forecast', `There is no price before ${date} to change. Choose a later day.`)
-  return whatIf(ensemble, evidence, day, indexOf(request.ticker), request)
+  return whatIf(ensemble, history, day, indexOf(request.ticker), request)
 }
 
 export async function onnxOf(store: Store, name: string): Promise<Uint8Array> {
-  const { ensemble, evidence, day, run } = await openDay(store, { run: name })
-  const graph = record(standaloneProgram(ensemble, await ensemble.graphs(evidence.priorOn(day))))
+  const { ensemble, history, day, run } = await openDay(store, { run: name })
+  const graph = record(standaloneProgram(ensemble, await ensemble.members(history.priorOn(day))))
   const metadata = {
-    tickers: JSON.stringify(evidence.market.stocks.map(({ ticker }) => ticker)),
+    tickers: JSON.stringify(history.market.stocks.map(({ ticker }) => ticker)),
     price_features: JSON.stringify(FEATURE_NAMES[run.settings.priceFeatures]),
     news_scorer: run.scorer ?? '',
     volatility_scaling: String(run.settings.volatilityScaling),
