@@ -59,7 +59,7 @@ export const trial = z.object({
 })
 export type Trial = z.infer<typeof trial>
 
-const scorerFacts = z.object({
+export const scorerFacts = z.object({
   kind: z.enum(['imported', 'manual', 'words', 'local', 'endpoint', 'distilled', 'embedding']),
   label: z.string(),
   /** Five scores, or the length of an embedding. */

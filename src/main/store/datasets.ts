@@ -1,15 +1,19 @@
-import type { Benchmark, Dataset, Version } from '@contract/datasets'
+import { z } from 'zod'
+import { dataset as datasetSchema, type Benchmark, type Dataset, type Version } from '@contract/datasets'
 import type { Edge } from '@contract/graphs'
-import type { ImportOptions } from '@contract/imports'
+import { importOptions } from '@contract/imports'
 import type { ClosingTimes } from '../market/calendars'
 import { now, type Store } from './database'
+import { parseStored } from './stored-json'
 
 /** What a version changes besides the rows that name it, as it stood before. */
-export interface UndoRecord {
-  answers: [signature: string, answers: ImportOptions][]
+export const storedUndoRecord = z.object({
+  /** By signature. */
+  answers: z.array(z.tuple([z.string(), importOptions])),
   /** Its scores are the revisions after the first, up to the second. */
-  revisions: [number, number]
-}
+  revisions: z.tuple([z.int(), z.int()])
+})
+export type UndoRecord = z.infer<typeof storedUndoRecord>
 
 /** A data set as it stood after one import. */
 export interface DataVersion {
@@ -21,7 +25,8 @@ export interface DataVersion {
 export const heldIn = ({ id, version }: DataVersion): string => `version <= ${version}
   AND version NOT IN (SELECT version FROM dataset_versions WHERE dataset_id = ${id} AND undone_in <= ${version})`
 
-export type Totals = Pick<Dataset, 'stocks' | 'days' | 'range' | 'prices' | 'news'>
+const storedTotals = datasetSchema.pick({ stocks: true, days: true, range: true, prices: true, news: true })
+export type Totals = z.infer<typeof storedTotals>
 
 interface DatasetRow extends DataVersion {
   name: string
@@ -41,7 +46,7 @@ const LATEST = 'version = (SELECT max(version) FROM dataset_versions WHERE datas
 const toDataset = ({ totals, simulated, ...row }: DatasetRow): Dataset => ({
   ...row,
   simulated: Boolean(simulated),
-  ...(JSON.parse(totals) as Totals)
+  ...parseStored(storedTotals, totals, `the totals of "${row.name}"`)
 })
 
 export function listDatasets({ db }: Store): Dataset[] {
@@ -85,10 +90,22 @@ export function insertVersion(
   ).run(id, version, now(), benchmark, change, documents)
 }
 
+const storedClosingTimes = z.record(
+  z.string(),
+  z.object({
+    zone: z.string(),
+    closes: z.object({
+      usual: z.array(z.tuple([z.number(), z.string()])),
+      unusual: z.record(z.string(), z.string())
+    })
+  })
+)
+
 /** By exchange; null for a version of an earlier format. */
 export function readClosingTimes({ db }: Store, { id, version }: DataVersion): Record<string, ClosingTimes> | null {
   const query = db.prepare('SELECT closing_times FROM dataset_versions WHERE dataset_id = ? AND version = ?')
-  return JSON.parse((query.pluck().get(id, version) as string | null) ?? 'null') as Record<string, ClosingTimes> | null
+  const stored = query.pluck().get(id, version) as string | null
+  return stored ? parseStored(storedClosingTimes, stored, `the closing times of a data set's version ${version}`) : null
 }
 
 /** Newest first. */

@@ -1,7 +1,8 @@
-import type { ImportOptions } from '@contract/imports'
+import { importOptions, type ImportOptions } from '@contract/imports'
 import type { Verdict } from '../market/health'
 import type { Store } from './database'
 import { heldIn, type DataVersion } from './datasets'
+import { parseStored } from './stored-json'
 
 /** By stock id, oldest first. */
 export function readVerdicts({ db }: Store, version: DataVersion): Map<number, Verdict[]> {
@@ -25,7 +26,10 @@ export function readAnswers({ db }: Store, datasetId: number): Map<string, Impor
     query
       .raw()
       .all(datasetId)
-      .map(([signature, answers]) => [signature, JSON.parse(answers) as ImportOptions])
+      .map(([signature, answers]) => [
+        signature,
+        parseStored(importOptions, answers, 'the answers given for earlier imports')
+      ])
   )
 }
 

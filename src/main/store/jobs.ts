@@ -1,6 +1,7 @@
 import type { Failure } from '@contract/errors'
-import type { Job } from '@contract/jobs'
+import { job as jobSchema, type Job } from '@contract/jobs'
 import { now, type Store } from './database'
+import { parseStored } from './stored-json'
 
 const RECENT = 50
 const ACTIVE = "status IN ('queued', 'running')"
@@ -10,8 +11,8 @@ type JobRow = Omit<Job, 'notes' | 'failure'> & { notes: string; failure: string 
 
 const toJob = ({ notes, failure, ...row }: JobRow): Job => ({
   ...row,
-  notes: JSON.parse(notes) as string[],
-  failure: failure ? (JSON.parse(failure) as Failure) : undefined
+  notes: parseStored(jobSchema.shape.notes, notes, `the notes of job ${row.id}`),
+  failure: failure ? parseStored(jobSchema.shape.failure, failure, `the failure of job ${row.id}`) : undefined
 })
 
 export function insertJob(

@@ -1,6 +1,8 @@
 import { gunzipSync, gzipSync } from 'node:zlib'
+import { attempt } from 'es-toolkit'
 import type { PriorVersion, Statement } from '@contract/priors'
 import { now, type Store } from './database'
+import { damagedRecord } from './stored-json'
 
 export type StoredPriorVersion = PriorVersion & { id: number }
 
@@ -43,7 +45,10 @@ export function bansWinIn({ db }: Store, runId: number): boolean {
   return db.prepare('SELECT bans_win FROM runs WHERE id = ?').pluck().get(runId) !== 0
 }
 
+/** There can be a million, and gzip's own checksum finds any damage, so they skip the schema. */
 export function readStatements({ db }: Store, versionId: number): Statement[] {
   const packed = db.prepare('SELECT statements FROM prior_versions WHERE id = ?').pluck().get(versionId) as Buffer
-  return JSON.parse(gunzipSync(packed).toString()) as Statement[]
+  const [, json] = attempt(() => gunzipSync(packed).toString())
+  if (json === null) throw damagedRecord("a prior's statements", 'it cannot be read')
+  return JSON.parse(json) as Statement[]
 }

@@ -1,6 +1,8 @@
-import type { Epoch, PriceRules, Run, Split } from '@contract/runs'
-import type { Settings } from '@contract/settings'
+import { omit } from 'es-toolkit'
+import { z } from 'zod'
+import { epoch as epochSchema, run as runSchema, type Epoch, type PriceRules, type Run } from '@contract/runs'
 import { now, type Store } from './database'
+import { parseStored } from './stored-json'
 
 /** A run with the keys of all that it saw. */
 export interface StoredRun extends Run {
@@ -56,26 +58,23 @@ const SELECT = `
   LEFT JOIN scorers ON scorers.id = scorer_id
   LEFT JOIN prior_versions ON prior_versions.id = prior_version_id`
 
-const toRun = ({
-  settings,
-  split,
-  warnings,
-  stocks,
-  walk,
-  simulated,
-  priorName,
-  priorVersion,
-  ...row
-}: RunRow): StoredRun => ({
-  ...row,
-  simulated: Boolean(simulated),
-  prior: priorName === null ? null : { name: priorName, version: priorVersion },
-  settings: JSON.parse(settings) as Settings,
-  stocks: JSON.parse(stocks) as string[] | null,
-  walk: JSON.parse(walk) as Run['walk'],
-  split: JSON.parse(split) as Split,
-  warnings: JSON.parse(warnings) as string[]
-})
+/** A setting that this version no longer has is dropped. */
+const storedSettings = runSchema.shape.settings.strip()
+
+function toRun({ simulated, priorName, priorVersion, ...row }: RunRow): StoredRun {
+  const { shape } = runSchema
+  const of = `of the run "${row.name}"`
+  return {
+    ...omit(row, ['settings', 'stocks', 'walk', 'split', 'warnings']),
+    simulated: Boolean(simulated),
+    prior: priorName === null ? null : { name: priorName, version: priorVersion },
+    settings: parseStored(storedSettings, row.settings, `the settings ${of}`),
+    stocks: parseStored(shape.stocks, row.stocks, `the stocks ${of}`),
+    walk: parseStored(shape.walk, row.walk, `the walk ${of}`),
+    split: parseStored(shape.split, row.split, `the split ${of}`),
+    warnings: parseStored(shape.warnings, row.warnings, `the warnings ${of}`)
+  }
+}
 
 export function listRuns({ db }: Store): StoredRun[] {
   return db.prepare<[], RunRow>(`${SELECT} ORDER BY runs.id DESC`).all().map(toRun)
@@ -112,9 +111,8 @@ export function assignJob({ db }: Store, runId: number, jobId: number): void {
 }
 
 export function setEngine({ db }: Store, runId: number, engine: string, notes: string[]): void {
-  const warnings = JSON.parse(
-    db.prepare('SELECT warnings FROM runs WHERE id = ?').pluck().get(runId) as string
-  ) as string[]
+  const stored = db.prepare('SELECT warnings FROM runs WHERE id = ?').pluck().get(runId) as string
+  const warnings = parseStored(runSchema.shape.warnings, stored, "a run's warnings")
   db.prepare('UPDATE runs SET engine = ?, warnings = ? WHERE id = ?').run(
     engine,
     JSON.stringify([...new Set([...warnings, ...notes])]),
@@ -181,10 +179,22 @@ export function saveEpoch({ db }: Store, runId: number, epoch: Epoch): void {
   )
 }
 
+/** JSON writes a figure that is not a number as null. */
+const figure = z
+  .number()
+  .nullable()
+  .transform((value) => value ?? NaN)
+const storedEpoch = epochSchema.extend({
+  trainLoss: figure,
+  validLoss: figure,
+  validAccuracy: figure,
+  expectedEdges: figure
+})
+
 export function listEpochs({ db }: Store, runId: number): Epoch[] {
   const query = db.prepare<[number], string>('SELECT figures FROM epochs WHERE run_id = ? ORDER BY member, epoch')
   return query
     .pluck()
     .all(runId)
-    .map((figures) => JSON.parse(figures) as Epoch)
+    .map((figures) => parseStored(storedEpoch, figures, "a run's epochs"))
 }

@@ -1,6 +1,7 @@
-import type { ScorerFacts } from '@contract/scoring'
+import { scorerFacts, type ScorerFacts } from '@contract/scoring'
 import { digestOf, keyOf } from '../scoring/scorer'
 import { bytesOf, toBlob, type Store } from './database'
+import { parseStored } from './stored-json'
 
 export type StoredScorer = ScorerFacts & { id: number; scored: number }
 
@@ -32,7 +33,9 @@ export function listScorers({ db }: Store, datasetId: number): StoredScorer[] {
   const query = db.prepare<[number], { id: number; scored: number; facts: string }>(`
     SELECT id, scored, facts FROM scorers JOIN scorer_totals ON scorer_id = id
     WHERE dataset_id = ? AND facts ->> 'kind' != 'manual' ORDER BY revision DESC`)
-  return query.all(datasetId).map(({ facts, ...row }) => ({ ...(JSON.parse(facts) as ScorerFacts), ...row }))
+  return query
+    .all(datasetId)
+    .map(({ facts, ...row }) => ({ ...parseStored(scorerFacts, facts, `scorer ${row.id}`), ...row }))
 }
 
 export function latestRevision({ db }: Store): number {

@@ -1,7 +1,8 @@
 import type { Store } from './database'
-import { heldIn, type DataVersion, type UndoRecord } from './datasets'
+import { heldIn, storedUndoRecord, type DataVersion, type UndoRecord } from './datasets'
 import { readAnswers, saveAnswers } from './decisions'
 import { latestRevision } from './scores'
+import { parseStored } from './stored-json'
 
 /** Call it before a version is written, and its result afterwards. */
 export function undoRecorder(store: Store, datasetId: number): () => UndoRecord {
@@ -44,7 +45,7 @@ export function markUndone(store: Store, undone: number, next: DataVersion): voi
     .prepare('UPDATE dataset_versions SET undone_in = ? WHERE dataset_id = ? AND version = ? RETURNING undo_record')
     .pluck()
     .get(next.version, next.id, undone) as string | null
-  const record = written && (JSON.parse(written) as UndoRecord)
+  const record = written && parseStored(storedUndoRecord, written, `what version ${undone} changed`)
   if (record) restoreScores(store, next, record.revisions)
   recountScores(store, next)
 
