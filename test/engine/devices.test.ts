@@ -5,7 +5,7 @@ import { hasEngines } from '../../scripts/test-engines.ts'
 import { cpuEngine } from '../../src/main/engine/cpu'
 import { openWebGpu } from '../../src/main/engine/webgpu/engine'
 import { fastestOf } from '../../src/main/features/runs/engine-choice'
-import { trainMembers } from '../../src/main/features/runs/members'
+import { trainStoredMembers } from '../../src/main/features/runs/members'
 import { inputsOf } from '../../src/main/features/runs/run-inputs'
 import { withFallback } from '../../src/main/features/runs/tasks'
 import { Random } from '../../src/main/numerics/random'
@@ -71,7 +71,7 @@ describe.skipIf(!hasEngines)('with the test engines (skipped until npm run test:
       if (name === 'webgpu' && steps[name] === 30) engine.device.destroy()
     }
     await withFallback(engine, (note) => notes.push(note))((chosen) =>
-      trainMembers(chosen, run, problem, { index: 0, count: 1 }, { store, report() {} }, () => onStep(chosen))
+      trainStoredMembers(chosen, run, problem, { index: 0, count: 1 }, { store, report() {} }, () => onStep(chosen))
     )
     expect(notes).toEqual([expect.stringMatching(/webgpu engine failed.*on the CPU/)])
     expect(steps.cpu).toBeLessThan(50)

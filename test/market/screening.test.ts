@@ -121,7 +121,7 @@ test('a series that never moves is neither learned from nor bought, and an uncha
 test('a backtest that could not trade says why', () => {
   const market = marketOf({ A: A.map((bar, day) => (day < 30 ? bar : { ...bar, volume: 0 })) })
   const { span, plan, held } = backtestOf(market)
-  expect(warningsOn(market, span, plan, held, 1)).toEqual([
+  expect(warningsOn(market, span, plan, held)).toEqual([
     'It held nothing on 30 of 30 days: no stock had a price to trade at.'
   ])
 })

@@ -3,18 +3,25 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { monthlyReturns, performanceOf } from '../../src/main/portfolio/performance'
 import { breakEvenRate, randomValues, simulate } from '../../src/main/portfolio/simulation'
-import { rankingOf, STRATEGIES } from '../../src/main/portfolio/strategies'
-import { firstPriceAfterCutoff, sessionsOf } from '../../src/main/portfolio/tape'
+import { rankingOf } from '../../src/main/portfolio/ranking'
+import { STRATEGIES } from '../../src/main/portfolio/strategies'
+import { firstPriceAfterCutoff, tapeOf } from '../../src/main/portfolio/tape'
 import { marketOf as screenedMarketOf } from '../support/markets'
 
 /** Round figures leap and stand still as no real prices do, so all of them are vouched for. */
 const marketOf = (prices) => screenedMarketOf(prices, {}, {}, () => true)
 
 /** `forecasts` is [day][stock] from the second day on. */
-const planOf = (market, forecasts, { strategy = 'top', top = 1, tradeAt = 'previous-close', costRate = 0 } = {}) => ({
-  sessions: sessionsOf(market, { start: 1, end: market.days.length }, tradeAt),
+const simulationOf = (
+  market,
+  forecasts,
+  { strategy = 'top', top = 1, tradeAt = 'previous-close', costRate = 0 } = {}
+) => ({
+  tape: tapeOf(market, { start: 1, end: market.days.length }, tradeAt),
   rankings: forecasts.map((day) => rankingOf(Float32Array.from(day))),
-  strategy: STRATEGIES[strategy].of({ top, swaps: 1 }),
+  strategy,
+  top,
+  swaps: 1,
   costRate
 })
 
@@ -22,7 +29,11 @@ function run(...args) {
   const holdings = []
   const trades = []
   const onTrade = (day, stock, amount) => (trades[day] = { ...trades[day], [stock]: amount })
-  return { ...simulate(planOf(...args), { onTrade, onClose: (_, { held }) => holdings.push(held) }), holdings, trades }
+  return {
+    ...simulate(simulationOf(...args), { onTrade, onClose: (_, { held }) => holdings.push(held) }),
+    holdings,
+    trades
+  }
 }
 const anyStrategy = fc.constantFrom(...Object.keys(STRATEGIES))
 const roughly = (trades) => Object.entries(trades ?? {}).map(([stock, amount]) => [stock, Math.round(1e9 * amount) + 0])
@@ -151,7 +162,7 @@ test('a halted short position is not spent twice, and a day with no opens trades
 })
 
 test('the break-even cost brings the value back to 1, and random portfolios hold other stocks', () => {
-  const plan = planOf(marketOf({ A: [100, 101, 101], B: [100, 100, 102] }), [
+  const plan = simulationOf(marketOf({ A: [100, 101, 101], B: [100, 100, 102] }), [
     [1, 0],
     [0, 1]
   ])
@@ -159,7 +170,7 @@ test('the break-even cost brings the value back to 1, and random portfolios hold
   expect(new Set(randomValues(plan, 20).map((values) => values.at(-1).toFixed(4)))).toEqual(
     new Set(['1.0302', '1.0000'])
   )
-  expect(breakEvenRate(planOf(marketOf({ A: [100, 99] }), [[1]]))).toBeNull()
+  expect(breakEvenRate(simulationOf(marketOf({ A: [100, 99] }), [[1]]))).toBeNull()
 })
 
 test('later prices and forecasts never change an earlier trade', () => {

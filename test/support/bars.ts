@@ -1,8 +1,8 @@
 import { range } from 'es-toolkit'
 import { seededRandom } from '../../bench/planted-market.ts'
 import { simulate } from '../../src/main/portfolio/simulation'
-import { rankingOf, STRATEGIES } from '../../src/main/portfolio/strategies'
-import { firstPriceAfterCutoff, sessionsOf } from '../../src/main/portfolio/tape'
+import { rankingOf } from '../../src/main/portfolio/ranking'
+import { firstPriceAfterCutoff, tapeOf } from '../../src/main/portfolio/tape'
 
 /** A calm stock's whole bars. */
 export function calmBars(seed, days = 60) {
@@ -32,12 +32,13 @@ export const only = (fields, bars) => bars.map((bar) => Object.fromEntries(field
 /** A simulation from day 30 at no cost, with the stocks ranked in their order. */
 export function backtestOf(market, { top = market.stocks.length, strategy = 'top', tradeAt } = {}) {
   const span = { start: 30, end: market.days.length }
-  const sessions = sessionsOf(market, span, tradeAt ?? firstPriceAfterCutoff(market, span))
+  const tape = tapeOf(market, span, tradeAt ?? firstPriceAfterCutoff(market, span))
   const ranking = rankingOf(Float32Array.from(market.stocks, (_, stock) => 0.9 - stock / 10))
   const plan = {
-    sessions,
-    rankings: sessions.map(() => ranking),
-    strategy: STRATEGIES[strategy].of({ top }),
+    tape,
+    rankings: tape.map(() => ranking),
+    strategy,
+    top,
     costRate: 0
   }
   const held = []

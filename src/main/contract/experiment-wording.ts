@@ -1,4 +1,4 @@
-import type { Difference, Estimate, ExperimentSource, Figure } from './experiments'
+import type { Difference, FigureSummary, ExperimentSource, Figure } from './experiments'
 import { between, counted, fixed, listed } from './wording'
 
 export const FIGURE_FORMS: Record<Figure, { title: string; write: (value: number) => string }> = {
@@ -19,7 +19,7 @@ export function describeSources(sources: ExperimentSource[]): string {
 
 export const COMPARED = ['accuracy', 'mcc', 'logLoss'] as const
 
-export function describeFigure(figure: Figure, { mean, deviation, interval }: Estimate): string {
+export function describeFigure(figure: Figure, { mean, deviation, interval }: FigureSummary): string {
   const write = (value: number) => FIGURE_FORMS[figure].write(value)
   return (
     write(mean) +

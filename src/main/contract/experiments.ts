@@ -84,13 +84,13 @@ export const experiment = z.object({
 export type Experiment = z.infer<typeof experiment>
 
 /** The mean over seeds and their standard deviation. The 95% interval comes from resampling days. */
-const estimate = z.object({
+const figureSummary = z.object({
   mean: z.number(),
   deviation: z.number().nullable(),
   interval: interval.nullable(),
   published: z.number().nullable()
 })
-export type Estimate = z.infer<typeof estimate>
+export type FigureSummary = z.infer<typeof figureSummary>
 
 const resultRow = z.object({
   dataset: z.string(),
@@ -103,7 +103,7 @@ const resultRow = z.object({
   news: z.string(),
   seeds: z.int(),
   validLogLoss: z.number(),
-  figures: z.record(figure, estimate),
+  figures: z.record(figure, figureSummary),
   /** The validation loss after each epoch, for the first seed. */
   curve: z.array(z.object({ validLoss: z.number(), validAccuracy: z.number() }))
 })

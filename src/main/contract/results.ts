@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { STRATEGY_FACTS, type StrategyName } from './strategies'
 import { dateRange, interval, isoDate, name } from './values'
 
 /** Intervals are 95%, from resampling whole days, since stocks move together. */
@@ -50,7 +51,7 @@ export const evaluation = z.object({
 })
 export type Evaluation = z.infer<typeof evaluation>
 
-export const strategyKind = z.enum(['top', 'long-short', 'weighted', 'low-turnover'])
+export const strategyKind = z.enum(Object.keys(STRATEGY_FACTS) as StrategyName[])
 
 export const portfolioRules = z.object({
   strategy: strategyKind.default('top'),
@@ -99,7 +100,7 @@ export const backtest = performance.extend({
   breakEvenBps: z.number().nullable(),
   /** Every stock at equal daily weights and no cost, or the index. */
   market: performance.extend({ name: z.string() }),
-  /** The same strategy with the forecasts dealt to the wrong stocks: the range that holds 90%, and the share that it beat, with a tie as half. */
+  /** The same strategy with the forecasts permuted among the stocks: the range that holds 90%, and the share that it beat, with a tie as half. */
   random: z.object({ count: z.int(), low: z.array(z.number()), high: z.array(z.number()), beaten: z.number() }),
   warnings: z.array(z.string())
 })

@@ -75,7 +75,7 @@ export const targetMoves = (market: Market): Float64Array[] =>
     kind === 'stock' ? movesOf(market, stock) : market.returns[stock].map(() => NaN)
   )
 
-export type Direction = 'rise' | 'fall' | 'unchanged'
+type Direction = 'rise' | 'fall' | 'unchanged'
 
 function directionOf(move: number, { rules }: Market): Direction | undefined {
   if (Number.isNaN(move)) return

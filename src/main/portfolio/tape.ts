@@ -6,8 +6,11 @@ import { lockOn } from './price-limits'
 /** When the forecast for a day is traded. The previous close is the cutoff itself, which no one can trade on. */
 export type TradeTime = 'previous-close' | 'open' | 'close'
 
-/** One day of a simulation. Prices are adjusted, so dividends count as reinvested. Arrays are [stock], and maps by stock. */
-export interface Session {
+/**
+ * One day of the tape that a simulation trades on. Prices are adjusted, so dividends count as reinvested. Arrays are
+ * [stock], and maps by stock.
+ */
+export interface Quotes {
   /** NaN for a stock that cannot be traded. */
   trade: Float64Array
   close: Float64Array
@@ -33,9 +36,9 @@ export function firstPriceAfterCutoff({ open, close, price, halted }: Market, { 
   return hasOpens.includes(true) && hasOpens.every((has, stock) => has || !wasTraded(stock)) ? 'open' : 'close'
 }
 
-export function sessionsOf(market: Market, { start, end }: Span, tradeAt: TradeTime): Session[] {
+export function tapeOf(market: Market, { start, end }: Span, tradeAt: TradeTime): Quotes[] {
   const stocks = market.stocks.length
-  const sessions: Session[] = Array.from({ length: end - start }, () => ({
+  const tape: Quotes[] = Array.from({ length: end - start }, () => ({
     trade: new Float64Array(stocks),
     close: new Float64Array(stocks)
   }))
@@ -45,23 +48,23 @@ export function sessionsOf(market: Market, { start, end }: Span, tradeAt: TradeT
     const open = market.open[stock]
     const close = market.close[stock]
     const halted = market.halted[stock]
-    sessions.forEach((session, offset) => {
+    tape.forEach((quotes, offset) => {
       const day = start + offset
       const at = tradeAt === 'previous-close' ? lastKnownDay(day) : day
-      session.trade[stock] = halted[at] ? NaN : tradeAt === 'open' ? (open[at] * price[at]) / close[at] : price[at]
-      session.close[stock] = price[day]
+      quotes.trade[stock] = halted[at] ? NaN : tradeAt === 'open' ? (open[at] * price[at]) / close[at] : price[at]
+      quotes.close[stock] = price[day]
       const side = lockOn(market, stock, at, tradeAt !== 'open')
-      if (side) (session.locked ??= new Map()).set(stock, side)
+      if (side) (quotes.locked ??= new Map()).set(stock, side)
     })
     for (const { day, ratio, isDoubtful } of market.steps[stock])
-      if (isDoubtful && day >= start && day < end) (sessions[day - start][doubts] ??= new Map()).set(stock, ratio)
+      if (isDoubtful && day >= start && day < end) (tape[day - start][doubts] ??= new Map()).set(stock, ratio)
     const last = lastForecastDay(market, market.stocks[stock])
-    if (last >= start && last < end) (sessions[last - start].delisted ??= []).push(stock)
+    if (last >= start && last < end) (tape[last - start].delisted ??= []).push(stock)
   }
-  if (tradeAt !== 'open') return sessions
-  return sessions.map((session, offset) => {
+  if (tradeAt !== 'open') return tape
+  return tape.map((quotes, offset) => {
     const day = start + offset
     const hasOpens = market.open.some((row, stock) => row[day] > 0 && market.stocks[stock].kind === 'stock')
-    return hasOpens ? session : { ...sessionsOf(market, { start: day, end: day + 1 }, 'close')[0], late: true }
+    return hasOpens ? quotes : { ...tapeOf(market, { start: day, end: day + 1 }, 'close')[0], late: true }
   })
 }

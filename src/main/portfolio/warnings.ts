@@ -1,12 +1,13 @@
+import { STRATEGY_FACTS } from '@contract/strategies'
 import { counted, listed } from '@contract/wording'
 import { toIsoDate } from '../market/days'
 import type { Market, Step } from '../market/market'
 import type { Span } from '../market/split'
-import type { Plan } from './simulation'
+import type { Simulation } from './simulation'
 
 /** Why the account held nothing on a day. */
-function whyIdle({ sessions, rankings }: Plan, day: number): string {
-  const { trade, locked } = sessions[day]
+function whyIdle({ tape, rankings }: Simulation, day: number): string {
+  const { trade, locked } = tape[day]
   const priced = rankings[day].stocks.filter((stock) => trade[stock] > 0)
   if (!rankings[day].stocks.length) return 'no stock had a forecast'
   if (!priced.length) return 'no stock had a price to trade at'
@@ -15,9 +16,10 @@ function whyIdle({ sessions, rankings }: Plan, day: number): string {
     : 'the strategy chose no stock'
 }
 
-/** What a simulation could not do, or had to assume. `held` has the stocks at each close, and `wanted` is how many it aimed for. */
-export function warningsOn(market: Market, { start }: Span, plan: Plan, held: number[][], wanted: number): string[] {
-  const { sessions } = plan
+/** What a simulation could not do, or had to assume. `held` has the stocks at each close. */
+export function warningsOn(market: Market, { start }: Span, simulation: Simulation, held: number[][]): string[] {
+  const { tape, strategy, top } = simulation
+  const wanted = STRATEGY_FACTS[strategy].shorts ? 2 * top : top
   const tickerOf = (stock: number) => market.stocks[stock].ticker
   const heldThrough = (isWanted: (step: Step) => boolean) =>
     market.steps.flatMap((steps, stock) =>
@@ -30,11 +32,11 @@ export function warningsOn(market: Market, { start }: Span, plan: Plan, held: nu
   const stocks = market.stocks.filter(({ kind }) => kind === 'stock').length
   const idle = Map.groupBy(
     held.keys().filter((day) => !held[day].length),
-    (day) => whyIdle(plan, day)
+    (day) => whyIdle(simulation, day)
   )
-  const late = sessions.filter((session) => session.late).length
+  const late = tape.filter((quotes) => quotes.late).length
   const last = held.length - 1
-  const stuck = held[last].filter((stock) => !(sessions[last].trade[stock] > 0))
+  const stuck = held[last].filter((stock) => !(tape[last].trade[stock] > 0))
 
   return [
     market.rules === 'first' &&

@@ -3,7 +3,7 @@ import type { Cell, CellResult } from '../experiments/cell'
 import type { Store } from './database'
 
 /** An experiment's cells, pinned to the data as they were when it was started. */
-export interface Plan {
+export interface ExperimentPlan {
   file: ExperimentFile
   cells: Cell[]
   /** What was left out, and why. */
@@ -11,7 +11,7 @@ export interface Plan {
 }
 
 /** Under its file's name, which must be free, and as the newest. */
-export function insertPlan({ db }: Store, plan: Plan): void {
+export function insertPlan({ db }: Store, plan: ExperimentPlan): void {
   db.prepare('INSERT INTO experiments (name, plan) VALUES (?, ?)').run(plan.file.name, JSON.stringify(plan))
 }
 
@@ -32,9 +32,9 @@ export function startsOf({ db }: Store, fileName: string): string[] {
     .all(fileName)
 }
 
-export function findPlan({ db }: Store, name: string): Plan | undefined {
+export function findPlan({ db }: Store, name: string): ExperimentPlan | undefined {
   const plan = db.prepare<[string], string>('SELECT plan FROM experiments WHERE name = ?').pluck().get(name)
-  return plan === undefined ? undefined : (JSON.parse(plan) as Plan)
+  return plan === undefined ? undefined : (JSON.parse(plan) as ExperimentPlan)
 }
 
 export function listExperiments({ db }: Store): Experiment[] {

@@ -18,11 +18,11 @@ import {
   renameExperiment,
   saveResult,
   startsOf,
-  type Plan
+  type ExperimentPlan
 } from '../../store/experiments'
 import { recordLook } from '../../store/looks'
 
-export function requirePlan(store: Store, name: string): Plan {
+export function requirePlan(store: Store, name: string): ExperimentPlan {
   const plan = findPlan(store, name)
   if (plan) return plan
   const known = listExperiments(store).map((each) => each.name)
@@ -32,7 +32,7 @@ export function requirePlan(store: Store, name: string): Plan {
   )
 }
 
-export const planOf = ({ folder }: Store, input: ExperimentRequest): Promise<Plan> =>
+export const planOf = ({ folder }: Store, input: ExperimentRequest): Promise<ExperimentPlan> =>
   runInWorker({ task: 'plan', input, workspace: folder })
 
 function requireIdle({ jobs }: Workspace, name: string): void {
@@ -40,7 +40,7 @@ function requireIdle({ jobs }: Workspace, name: string): void {
     throw new UserError('busy', `The experiment "${name}" is running. Wait for it, or cancel it first.`)
 }
 
-const cellsIn = ({ cells }: Plan): string =>
+const cellsIn = ({ cells }: ExperimentPlan): string =>
   JSON.stringify(cells.map(({ key, dataset, model }) => [key, dataset, model]))
 
 function earlierName(store: Store, name: string): string {
@@ -53,7 +53,7 @@ function earlierName(store: Store, name: string): string {
  * The file's name goes to its latest start, so that `show` prints what `run` just did. A start on other data or
  * settings is kept under another name, and one with the very same cells is this one.
  */
-function savePlan(workspace: Workspace, plan: Plan): void {
+function savePlan(workspace: Workspace, plan: ExperimentPlan): void {
   const { name } = plan.file
   const same = startsOf(workspace, name).find((each) => cellsIn(requirePlan(workspace, each)) === cellsIn(plan))
   // A job finds its plan by name, so that must not change under it.
@@ -77,7 +77,7 @@ export async function startExperiment(workspace: Workspace, request: ExperimentR
 }
 
 /** Takes in cells that were run elsewhere, and returns how many were new. */
-export function mergeResults(workspace: Workspace, plan: Plan, files: string[]): number {
+export function mergeResults(workspace: Workspace, plan: ExperimentPlan, files: string[]): number {
   const keys = new Set(plan.cells.map(({ key }) => key))
   const results = files.map((file) => {
     const [, result] = attempt(() => cellResult.parse(JSON.parse(readFileSync(file, 'utf8'))))

@@ -13,13 +13,13 @@ import { variantsOf } from '../../experiments/variants'
 import { BENCHMARKS } from '../../market/benchmarks'
 import { toBlob, type Store } from '../../store/database'
 import { listDatasets } from '../../store/datasets'
-import type { Plan } from '../../store/experiments'
+import type { ExperimentPlan } from '../../store/experiments'
 import { readNews } from '../../store/news'
 import { latestRevision } from '../../store/scores'
-import { marketData, type MarketData } from '../data/market-data'
+import { marketData } from '../data/market-data'
 import { splitOf } from '../data/split'
 import { rankedScorers } from '../news/scorers'
-import { newsFor } from '../runs/runs'
+import { newsFor, subsetOf } from '../runs/new-run'
 
 const LIMITS = { bytes: 2 ** 20, cells: 20_000 }
 
@@ -74,14 +74,6 @@ const digestOf = (...parts: (Buffer | string)[]): string =>
     .digest('hex')
     .slice(0, 24)
 
-/** In the data set's order. To name every stock is to name none. */
-function stocksOf(data: MarketData, wanted: string[]): string[] | undefined {
-  const unknown = wanted.find((ticker) => !data.tickers.includes(ticker))
-  if (unknown) throw new UserError('unknown-ticker', `The data set has no prices for ${unknown}.`, 'stocks')
-  const stocks = data.tickers.filter((ticker) => wanted.includes(ticker))
-  return stocks.length < data.tickers.length ? stocks : undefined
-}
-
 function cellsOn(
   store: Store,
   file: ExperimentFile,
@@ -92,7 +84,9 @@ function cellsOn(
 ): Cell[] {
   const data = marketData(store, dataset)
   const benchmark = dataset.benchmark ? BENCHMARKS[dataset.benchmark] : undefined
-  const stocks = subset?.dataset === dataset.name ? stocksOf(data, subset.stocks) : undefined
+  const tickers = subset?.dataset === dataset.name ? subsetOf(store, dataset, subset.stocks) : data.tickers
+  // To name every stock is to name none.
+  const stocks = tickers.length < data.tickers.length ? tickers : undefined
   const chosen = stocks?.map((ticker) => data.indexOf(ticker)) ?? range(data.stocks.length)
   const series = chosen.map((stock) => data.series[stock])
   const split = splitOf(store, dataset, { ...spec, stocks })
@@ -156,7 +150,7 @@ function cellsOn(
 }
 
 /** Every cell of an experiment, on the data as they are now. */
-export async function planExperiment(store: Store, request: ExperimentRequest): Promise<Plan> {
+export async function planExperiment(store: Store, request: ExperimentRequest): Promise<ExperimentPlan> {
   const file = narrowed(await readExperiment(request.file), request)
   const known = listDatasets(store)
   const notes = new Set<string>()

@@ -8,7 +8,7 @@ import { influenceOf } from '../../discovery/influence'
 import { verdictOnGraph } from '../../discovery/verdict'
 import { toGraphml } from '../../formats/graphml'
 import { graphTable } from '../exports/tables'
-import { startWeighing } from '../runs/runs'
+import { startWeighing } from '../runs/starting'
 import { compareRuns, graphHistory, graphOverview, openGraph } from './graphs'
 
 const SHOWN = 20

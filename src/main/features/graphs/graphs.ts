@@ -1,7 +1,6 @@
 import { isEqual } from 'es-toolkit'
 import { UserError } from '@contract/errors'
 import type { Comparison, Edge, EdgeEvidence, GraphHistory, GraphOverview, GraphRequest } from '@contract/graphs'
-import { backtestRequest, performance } from '@contract/results'
 import type { DateRange } from '@contract/values'
 import { compareEdges, judgeBeliefs } from '../../discovery/comparison'
 import { awaitsWeighing, LearnedGraph } from '../../discovery/learned-graph'
@@ -16,7 +15,7 @@ import { RunFiles } from '../../store/run-files'
 import { listStocks } from '../../store/stocks'
 import { marketData, publicPart, requireDataset } from '../data/market-data'
 import { priorOf } from '../priors/priors'
-import { backtest } from '../results/backtests'
+import { validationPerformance } from '../results/backtests'
 import { scorePeriod } from '../results/evaluations'
 import { openResults } from '../runs/results'
 
@@ -112,7 +111,7 @@ function caveatOn(before: OpenGraph, after: OpenGraph): string | null {
 export function compareRuns(store: Store, { run, other, fdr }: GraphRequest & { other: string }): Comparison {
   const [before, after] = [other, run].map((name) => {
     const opened = openGraph(store, { run: name, fdr })
-    const portfolio = performance.parse(backtest(store, backtestRequest.parse({ run: name }), 'valid'))
+    const portfolio = validationPerformance(store, name)
     const scores = scorePeriod(openResults(store, name), 'valid')
     return {
       ...opened,

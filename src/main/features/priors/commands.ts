@@ -10,7 +10,7 @@ import { choice, toNumber, withSpellingOptions } from '../../cli/options'
 import { Session } from '../../cli/session'
 import { priorTable } from '../exports/tables'
 import { compareRuns } from '../graphs/graphs'
-import { startRetraining } from '../runs/runs'
+import { startRetraining } from '../runs/starting'
 import { importPrior, priorContent, priorHistory, priorsOf } from './priors'
 
 const describePrior = ({ name, version, count, change }: PriorVersion): string =>

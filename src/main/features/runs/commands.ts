@@ -7,7 +7,8 @@ import { toNumber } from '../../cli/options'
 import { Session } from '../../cli/session'
 import { listRuns } from '../../store/runs'
 import { listDevices } from './engines'
-import { deleteRun, editRun, requireRun, resumeTraining, startTraining } from './runs'
+import { deleteRun, editRun, requireRun } from './runs'
+import { resumeTraining, startTraining } from './starting'
 
 function collectSetting(text: string, settings: object = {}): object {
   const [, name, value] = /^(\w+)=(.+)$/.exec(text) ?? []

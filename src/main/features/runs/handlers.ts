@@ -2,7 +2,8 @@ import type { Handlers } from '@contract/calls'
 import type { Workspace } from '../../jobs/queue'
 import { findRun, listEpochs, listRuns } from '../../store/runs'
 import { listDevices } from './engines'
-import { deleteRun, editRun, resumeTraining, startRetraining, startTraining, startWeighing } from './runs'
+import { deleteRun, editRun } from './runs'
+import { resumeTraining, startRetraining, startTraining, startWeighing } from './starting'
 
 export function createRunHandlers(workspace: Workspace) {
   return {

@@ -2,13 +2,11 @@ import { meanBy } from 'es-toolkit'
 import type { TaskContext } from '../../jobs/context'
 import { stopwatch } from '../../jobs/pace'
 import type { Engine } from '../../numerics/program'
-import { Random } from '../../numerics/random'
 import { RunFiles } from '../../store/run-files'
 import { finishMember, listMembers, saveEpoch, type StoredRun } from '../../store/runs'
-import { createForecaster } from '../../training/forecaster'
 import type { Problem } from '../../training/problem'
-import { stepProgram } from '../../training/programs'
-import { freshCheckpoint, trainMember, type Observer } from '../../training/trainer'
+import { randomFor, trainMembers, type MemberTraining } from '../../training/seeds'
+import { freshCheckpoint } from '../../training/trainer'
 
 const MIN_CHECKPOINT_GAP_MS = 1000
 
@@ -30,7 +28,7 @@ export interface Share {
 }
 
 /** Trains the share's unfinished members, each from its checkpoint if it has one, and as many at once as the engine likes. */
-export async function trainMembers(
+export async function trainStoredMembers(
   engine: Engine,
   run: StoredRun,
   problem: Problem,
@@ -45,45 +43,33 @@ export async function trainMembers(
   const secondsLeft = stopwatch()
   const own = members.filter(({ member }) => member % share.count === share.index)
   const epochsDone = members.map(({ bestEpoch }) => (bestEpoch === null ? 0 : epochs))
-  const waiting = own.filter(({ bestEpoch }) => bestEpoch === null)
+  const inherited = (member: number) =>
+    run.parentId === null ? undefined : new RunFiles(store, run.parentId).readWeights(member)
 
-  async function lane(): Promise<void> {
-    if (!waiting.length) return
-    const tools = {
-      stepper: await engine.compile(stepProgram(problem)),
-      forecaster: await createForecaster(engine, problem)
-    }
+  function trainingOf(member: number): MemberTraining {
     const whenDue = checkpointPacer()
-    for (let next; (next = waiting.shift());) {
-      const { member } = next
-      const inherited = () =>
-        run.parentId === null ? undefined : new RunFiles(store, run.parentId).readWeights(member)
-      const start =
-        files.readCheckpoint(member) ?? freshCheckpoint(problem, Random.seeded(run.seed, member), inherited())
-      const observer: Observer = {
-        onStep(milliseconds, done) {
-          onStep?.(milliseconds)
-          epochsDone[member] = done
-          const fraction = meanBy(own, (each) => epochsDone[each.member]) / epochs
-          const stage = `Training model ${member + 1} of ${members.length}, epoch ${Math.ceil(done)}`
-          context.report({ stage, fraction, secondsLeft: secondsLeft(fraction) })
-        },
-        async onEpoch(epoch, checkpoint) {
-          saveEpoch(store, run.id, { member, ...epoch })
-          await whenDue(async () => files.saveCheckpoint(member, await checkpoint()))
-        }
+    return {
+      start: () =>
+        files.readCheckpoint(member) ?? freshCheckpoint(problem, randomFor(run.seed, member), inherited(member)),
+      onStep(milliseconds, done) {
+        onStep?.(milliseconds)
+        epochsDone[member] = done
+        const fraction = meanBy(own, (each) => epochsDone[each.member]) / epochs
+        const stage = `Training model ${member + 1} of ${members.length}, epoch ${Math.ceil(done)}`
+        context.report({ stage, fraction, secondsLeft: secondsLeft(fraction) })
+      },
+      async onEpoch(epoch, checkpoint) {
+        saveEpoch(store, run.id, { member, ...epoch })
+        await whenDue(async () => files.saveCheckpoint(member, await checkpoint()))
+      },
+      onTrained(best) {
+        files.saveWeights(member, best.weights)
+        finishMember(store, run.id, member, best.epoch)
+        epochsDone[member] = epochs
+        files.removeCheckpoint(member)
       }
-      const best = await trainMember(problem, tools, start, observer)
-      files.saveWeights(member, best.weights)
-      finishMember(store, run.id, member, best.epoch)
-      epochsDone[member] = epochs
-      files.removeCheckpoint(member)
     }
-    await Promise.all([tools.stepper.dispose(), tools.forecaster.dispose()])
   }
-
-  const lanes = Array.from({ length: Math.min(engine.together ?? 1, waiting.length) }, () => lane())
-  // No lane may still be writing when another's failure sends the run to another engine.
-  await Promise.allSettled(lanes.map((each) => each.catch(() => waiting.splice(0))))
-  await Promise.all(lanes)
+  const unfinished = own.filter(({ bestEpoch }) => bestEpoch === null).map(({ member }) => trainingOf(member))
+  await trainMembers(engine, problem, unfinished, engine.together)
 }

@@ -20,11 +20,11 @@ import { limitToEdit } from '../../training/retraining'
 import { requireDataset } from '../data/market-data'
 import { priorOf } from '../priors/priors'
 import { chooseEngine } from './engine-choice'
-import { trainMembers, type Share } from './members'
+import { trainStoredMembers, type Share } from './members'
 import { inputsOf } from './run-inputs'
 import { requireRun } from './runs'
 import { BYTES_PER_PARAMETER, shareOut } from './shares'
-import { walkForward } from './walk'
+import { walkRun } from './walk'
 
 function checkMemory({ model }: Problem): void {
   const [needed, present] = [model.parameters.count * BYTES_PER_PARAMETER, totalmem()].map((bytes) => bytes / 2 ** 30)
@@ -67,7 +67,13 @@ const cpuFor = ({ count }: Share): Engine => cpuEngineWith(Math.floor(availableP
 /** A helper's part of `train`. */
 export function trainShare({ run: name, share }: { run: string; share: Share }, context: TaskContext): Promise<void> {
   const run = requireRun(context.store, name)
-  return trainMembers(cpuFor(share), run, problemOf(context.store, run, inputsOf(context.store, run)), share, context)
+  return trainStoredMembers(
+    cpuFor(share),
+    run,
+    problemOf(context.store, run, inputsOf(context.store, run)),
+    share,
+    context
+  )
 }
 
 /** Only training runs on the chosen engine. Forecasts and evidence are worked out on the CPU, as they are later on any machine. */
@@ -87,8 +93,10 @@ export async function train(input: { run: string; engine?: EngineName }, context
   const onStep = (milliseconds: number) => stepTimes.push(milliseconds)
   await onEngine((chosen) =>
     chosen === cpuEngine
-      ? shareOut(run, problem, context, (share, own) => trainMembers(cpuFor(share), run, problem, share, own, onStep))
-      : trainMembers(chosen, run, problem, { index: 0, count: 1 }, context, onStep)
+      ? shareOut(run, problem, context, (share, own) =>
+          trainStoredMembers(cpuFor(share), run, problem, share, own, onStep)
+        )
+      : trainStoredMembers(chosen, run, problem, { index: 0, count: 1 }, context, onStep)
   )
 
   context.report({ stage: 'Forecasting, and weighing the evidence for each edge', fraction: 1 })
@@ -100,7 +108,7 @@ export async function train(input: { run: string; engine?: EngineName }, context
     await using ensemble = await calibratedEnsemble(cpuEngine, problem, weightsOf(store, run))
     const results = await resultsOf(cpuEngine, problem, ensemble)
     const rise = await onEngine((chosen) =>
-      walkForward(chosen, run, inputs, { fit: ensemble.fit, rise: results.rise }, context)
+      walkRun(chosen, run, inputs, { fit: ensemble.fit, rise: results.rise }, context)
     )
     new RunFiles(store, run.id).saveResults({ ...results, rise })
     return rise
