@@ -52,12 +52,12 @@ export type SpecOf<Kind extends ScorerSpec['kind']> = Extract<ScorerSpec, { kind
 export const scoreRequest = z.object({ dataset: name, scorer: scorerSpec, limit: z.int().positive().optional() })
 export type ScoreRequest = z.infer<typeof scoreRequest>
 
-export const trial = z.object({
+export const headlineRequest = z.object({
   scorer: z.discriminatedUnion('kind', [words, local, endpoint]),
   stock: z.string(),
   headline: z.string()
 })
-export type Trial = z.infer<typeof trial>
+export type HeadlineRequest = z.infer<typeof headlineRequest>
 
 export const scorerFacts = z.object({
   kind: z.enum(['imported', 'manual', 'words', 'local', 'endpoint', 'distilled', 'embedding']),
@@ -78,13 +78,13 @@ export type ScorerFacts = z.infer<typeof scorerFacts>
 export const datasetScorer = scorerFacts.extend({ id, scored: z.int(), warning: z.string().nullable() })
 export type DatasetScorer = z.infer<typeof datasetScorer>
 
-export const estimate = z.object({
+export const scoringCost = z.object({
   items: z.int(),
   seconds: z.number(),
   memoryBytes: z.number().nullable(),
   device: z.string()
 })
-export type Estimate = z.infer<typeof estimate>
+export type ScoringCost = z.infer<typeof scoringCost>
 
 export const catalogueModel = z.object({
   key: z.string(),

@@ -4,7 +4,7 @@ import type { Explanation, JournalEntry, Reason } from './forecasts'
 import type { Comparison, GraphOverview } from './graphs'
 import type { Backtest, Evaluation, Performance, Scores } from './results'
 import type { Run } from './runs'
-import type { DatasetScorer, Estimate, ScorerFacts } from './scoring'
+import type { DatasetScorer, ScoringCost, ScorerFacts } from './scoring'
 import { between, counted, describeEdge, duration, fixed, gigabytes, grouped, percent, period, points } from './wording'
 
 /** Results as lines of text, for the terminal and for reports. */
@@ -132,7 +132,7 @@ export function describeScorer({ label, scored, agreement, warning }: DatasetSco
     .join(' ')
 }
 
-export function describeEstimate({ items, seconds, memoryBytes, device }: Estimate): string {
+export function describeEstimate({ items, seconds, memoryBytes, device }: ScoringCost): string {
   if (!items) return 'This scorer has scored every headline.'
   return `${counted(items, 'headline')} to score: about ${duration(seconds)} on ${device}${memoryBytes ? `, with ${gigabytes(memoryBytes)} of memory` : ''}.`
 }

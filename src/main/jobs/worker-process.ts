@@ -6,12 +6,12 @@ import type { Progress } from '@contract/jobs'
 import { SERIAL_NATIVE_CALLS } from '../scoring/scorer'
 import type { TaskInput, TaskName, TaskResult } from './tasks'
 
-export interface Order<Name extends TaskName = TaskName> {
+export interface TaskRequest<Name extends TaskName = TaskName> {
   task: Name
   input: TaskInput<Name>
   workspace: string
   jobId?: number
-  /** An endpoint's key, which travels with the order and is never stored. */
+  /** An endpoint's key, which travels with the request and is never stored. */
   key?: string
 }
 
@@ -38,7 +38,7 @@ const ENVIRONMENTS: Partial<Record<TaskName, object>> = {
   share: REUSE_MEMORY,
   cells: REUSE_MEMORY,
   score: SERIAL_NATIVE_CALLS,
-  estimate: SERIAL_NATIVE_CALLS
+  scoringCost: SERIAL_NATIVE_CALLS
 }
 
 export function forkOnNode(entry: string, args: string[], options: ForkOptions = {}): ChildProcess {
@@ -68,22 +68,22 @@ interface RunOptions {
 
 /** Runs one task in a process of its own, and settles only once that process and its helpers are gone. */
 export function runInWorker<Name extends TaskName>(
-  order: Order<Name>,
+  request: TaskRequest<Name>,
   { signal, onProgress, isHelper }: RunOptions = {}
 ): Promise<TaskResult<Name>> {
   const worker = forkOnNode('#worker', [], {
-    env: { ...process.env, ...ENVIRONMENTS[order.task] },
+    env: { ...process.env, ...ENVIRONMENTS[request.task] },
     signal,
     killSignal: 'SIGKILL',
     // Drivers complain on their own, and a probe says what matters.
-    stdio: ['ignore', isHelper ? 'inherit' : 'pipe', order.task === 'probe' ? 'ignore' : 'inherit', 'ipc']
+    stdio: ['ignore', isHelper ? 'inherit' : 'pipe', request.task === 'probe' ? 'ignore' : 'inherit', 'ipc']
   })
   worker.stdout?.resume()
   let last: WorkerMessage | undefined
   worker.on('message', (message: WorkerMessage) =>
     'progress' in message ? onProgress?.(message.progress) : (last = message)
   )
-  worker.send(order)
+  worker.send(request)
 
   return new Promise((resolve, reject) => {
     worker.on('error', (error) => worker.pid === undefined && reject(error))

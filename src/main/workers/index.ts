@@ -1,7 +1,7 @@
 import { constants, getPriority, setPriority } from 'node:os'
 import { toFailure } from '@contract/errors'
 import type { TaskContext } from '../jobs/context'
-import type { Order, WorkerMessage } from '../jobs/worker-process'
+import type { TaskRequest, WorkerMessage } from '../jobs/worker-process'
 import { openStore, transaction } from '../store/database'
 import { setJobStatus } from '../store/jobs'
 import { tasks } from './tasks'
@@ -17,18 +17,18 @@ function stopIfOrphaned(): void {
   if (process.ppid !== parent || !process.connected) process.exit(1)
 }
 
-function contextFor({ workspace, jobId, key }: Order): TaskContext {
+function contextFor({ workspace, jobId, key }: TaskRequest): TaskContext {
   const store = openStore(workspace)
-  let last = { at: -Infinity, hadEstimate: false }
+  let last = { at: -Infinity, hasTimeLeft: false }
   return {
     store,
     key: key ?? process.env.CAUSALSTOCK_API_KEY,
     report(progress) {
-      // Progress with no estimate marks a new stage, and is always worth telling.
-      const hadEstimate = progress.secondsLeft !== undefined
-      if (hadEstimate && last.hadEstimate && performance.now() - last.at < PROGRESS_GAP_MS) return
+      // Progress that does not say the time left marks a new stage, and is always worth telling.
+      const hasTimeLeft = progress.secondsLeft !== undefined
+      if (hasTimeLeft && last.hasTimeLeft && performance.now() - last.at < PROGRESS_GAP_MS) return
       stopIfOrphaned()
-      last = { at: performance.now(), hadEstimate }
+      last = { at: performance.now(), hasTimeLeft }
       send({ progress })
     },
     commit: (change) =>
@@ -40,18 +40,18 @@ function contextFor({ workspace, jobId, key }: Order): TaskContext {
   }
 }
 
-async function perform(order: Order): Promise<WorkerMessage> {
+async function perform(request: TaskRequest): Promise<WorkerMessage> {
   try {
-    const task = (await tasks[order.task]()) as (input: Order['input'], context: TaskContext) => unknown
-    return { result: await task(order.input, contextFor(order)) }
+    const task = (await tasks[request.task]()) as (input: TaskRequest['input'], context: TaskContext) => unknown
+    return { result: await task(request.input, contextFor(request)) }
   } catch (error) {
     return { failure: toFailure(error) }
   }
 }
 
 process.on('disconnect', stopIfOrphaned)
-process.once('message', (order: Order) => {
-  void perform(order).then((outcome) => send(outcome, () => process.exit(0)))
+process.once('message', (request: TaskRequest) => {
+  void perform(request).then((outcome) => send(outcome, () => process.exit(0)))
 })
 
 // Leaves the window first in line for the processor. A process that is already lower may not raise itself.

@@ -2,7 +2,7 @@
 import { NButton, NInput } from 'naive-ui'
 import { ref, shallowRef, watch } from 'vue'
 import { SCORE_NAMES, SCORE_SCALES } from '@contract/datasets'
-import type { Trial } from '@contract/scoring'
+import type { HeadlineRequest } from '@contract/scoring'
 import { fixed } from '@contract/wording'
 import AnswerView from '../shared/AnswerView.vue'
 import StatFigure from '../shared/StatFigure.vue'
@@ -13,7 +13,7 @@ const scorer = useScorerForm()
 const { attempt } = useActions()
 const stock = ref('')
 const headline = ref('')
-const asked = shallowRef<Trial>()
+const asked = shallowRef<HeadlineRequest>()
 const result = useCall('scoring.try', () => asked.value)
 
 // Scores stay on screen only beside what they are the scores of.

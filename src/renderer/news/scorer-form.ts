@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia'
 import { computed, reactive, ref } from 'vue'
-import { serverAddress, type ScorerSpec, type Trial } from '@contract/scoring'
+import { serverAddress, type ScorerSpec, type HeadlineRequest } from '@contract/scoring'
 import { call } from '../shared/bridge'
 import { anyRefused } from '../shared/typed-values'
 
@@ -29,7 +29,7 @@ export const useScorerForm = defineStore('scorer form', () => {
   )
 
   /** What reads a headline itself. Undefined until the form is complete. */
-  const reader = computed((): Trial['scorer'] | undefined => {
+  const reader = computed((): HeadlineRequest['scorer'] | undefined => {
     const prompting = { answers: form.numbers ? 'numbers' : 'words', withTime: form.withTime } as const
     if (form.source === 'words') return { kind: 'words' }
     if (anyRefused(form.parallel, form.source === 'endpoint' && form.perMinute)) return undefined

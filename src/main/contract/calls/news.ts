@@ -5,13 +5,13 @@ import {
   correction,
   datasetScorer,
   distributions,
-  estimate,
+  scoringCost,
   listedItem,
   newsQuery,
   scoreRequest,
   scorerSpec,
   sentimentSeries,
-  trial
+  headlineRequest
 } from '../scoring'
 import { call, done, nothing, ofDataset } from './call'
 
@@ -23,9 +23,9 @@ export const newsCalls = {
 
   'scoring.scorers': call(ofDataset, z.array(datasetScorer)),
   'scoring.lastUsed': call(nothing, scorerSpec.nullable()),
-  'scoring.estimate': call(scoreRequest, estimate),
+  'scoring.estimate': call(scoreRequest, scoringCost),
   'scoring.start': call(scoreRequest, job),
-  'scoring.try': call(trial, z.object({ label: z.string(), scores: z.array(z.number()) })),
+  'scoring.try': call(headlineRequest, z.object({ label: z.string(), scores: z.array(z.number()) })),
   'scoring.saveKey': call(z.object({ url: z.url(), key: z.string().trim() }), done),
   'models.list': call(nothing, z.array(catalogueModel)),
   'models.download': call(z.object({ key: z.string() }), job)

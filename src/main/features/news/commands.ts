@@ -67,8 +67,8 @@ export function addScoreCommands(program: Command): void {
       if (options.endpoint)
         session.note(`Headlines and company names will be sent to ${new URL(options.endpoint).host}.`)
       if (options.estimate) {
-        const estimate = await estimateScoring(workspace, request)
-        return session.summary(estimate, [describeEstimate(estimate)])
+        const cost = await estimateScoring(workspace, request)
+        return session.summary(cost, [describeEstimate(cost)])
       }
       const { notes } = await session.wait(startScoring(workspace, request))
       session.summary({ notes, scorers: scorersOf(workspace, request.dataset) }, notes)

@@ -25,7 +25,7 @@ export function createNewsHandlers(workspace: Workspace, dialogs: FileDialogs) {
     'scoring.lastUsed': () => lastScorer() ?? null,
     'scoring.estimate': (request) => estimateScoring(workspace, request, admit(request.scorer)),
     'scoring.start': (request) => startScoring(workspace, request, admit(request.scorer)),
-    'scoring.try': (trial) => tryHeadline(workspace, trial, admit(trial.scorer)),
+    'scoring.try': (request) => tryHeadline(workspace, request, admit(request.scorer)),
     'scoring.saveKey': ({ url, key }) => saveKey(url, key),
 
     'models.list': () => listModels(workspace),

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
-import type { CatalogueModel, Estimate, ScoreRequest, ScorerSpec, Trial } from '@contract/scoring'
+import type { CatalogueModel, ScoringCost, ScoreRequest, ScorerSpec, HeadlineRequest } from '@contract/scoring'
 import type { Workspace } from '../../jobs/queue'
 import { runInWorker } from '../../jobs/worker-process'
 import { CATALOGUE } from '../../scoring/catalogue'
@@ -44,11 +44,11 @@ export function startScoring(workspace: Workspace, request: ScoreRequest, key?: 
   return workspace.jobs.submit('score', name, request, { key })
 }
 
-export const estimateScoring = ({ folder }: Store, input: ScoreRequest, key?: string): Promise<Estimate> =>
-  runInWorker({ task: 'estimate', input, workspace: folder, key })
+export const estimateScoring = ({ folder }: Store, input: ScoreRequest, key?: string): Promise<ScoringCost> =>
+  runInWorker({ task: 'scoringCost', input, workspace: folder, key })
 
 export const tryHeadline = (
   { folder }: Store,
-  input: Trial,
+  input: HeadlineRequest,
   key?: string
-): Promise<{ label: string; scores: number[] }> => runInWorker({ task: 'trial', input, workspace: folder, key })
+): Promise<{ label: string; scores: number[] }> => runInWorker({ task: 'headline', input, workspace: folder, key })

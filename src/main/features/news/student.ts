@@ -16,33 +16,33 @@ import { listScorers, readWeights, saveScorer } from '../../store/scores'
 import { splitOf } from '../data/split'
 import { featuresOf, itemReader } from './scoring-items'
 
-const MIN_LESSONS = 50
+const MIN_EXAMPLES = 50
 
 /** A teacher and an encoder, with the student that they have already made for this data set, if they have. */
-export async function openSchool({ store, key }: TaskContext, dataset: Dataset, spec: SpecOf<'distilled'>) {
+export async function openDistillation({ store, key }: TaskContext, dataset: Dataset, spec: SpecOf<'distilled'>) {
   const embedder = await openOnnxEncoder(spec.encoder)
   const teacher = watchReplies(await openScorer(spec.teacher, key))
   const scorers = listScorers(store, dataset.id)
   // A student goes on reading the word scores that it was taught with.
-  const schools = [WORD_RULES, FIRST_WORD_RULES].map((rules) => {
+  const candidates = [WORD_RULES, FIRST_WORD_RULES].map((rules) => {
     const encoder = withWordScores(embedder, openWordScorer(rules))
     const origin = { teacher: keyOf(teacher.facts), encoder: keyOf(encoder.facts), sample: String(spec.sample) }
     const known = scorers.find(({ provenance }) => isEqual(omit(provenance, ['weights']), origin))
     return { encoder, teacher, origin, student: known && distilledScorer(encoder, readWeights(store, known.id), known) }
   })
-  return schools.find(({ student }) => student) ?? schools[0]
+  return candidates.find(({ student }) => student) ?? candidates[0]
 }
 
 /** The teacher scores a sample of the training days' headlines, and the encoder learns to imitate it. */
 export async function openStudent(context: TaskContext, dataset: Dataset, spec: SpecOf<'distilled'>): Promise<Scorer> {
   const { store } = context
-  const { encoder, teacher, origin, student } = await openSchool(context, dataset, spec)
+  const { encoder, teacher, origin, student } = await openDistillation(context, dataset, spec)
   if (student) return teacher.dispose().then(() => student)
 
   const fittedUntil = splitOf(store, dataset).train.to
-  const candidates = itemReader(store, dataset)(null, { before: Date.parse(fittedUntil) }).toArray()
+  const items = itemReader(store, dataset)(null, { before: Date.parse(fittedUntil) }).toArray()
   // One headline about several stocks must not be on both sides of the test.
-  const sample = uniqBy(Random.seeded(0).shuffled(candidates), ({ headline }) => headline).slice(0, spec.sample)
+  const sample = uniqBy(Random.seeded(0).shuffled(items), ({ headline }) => headline).slice(0, spec.sample)
   const scores = await featuresOf(
     store,
     teacher,
@@ -53,17 +53,17 @@ export async function openStudent(context: TaskContext, dataset: Dataset, spec: 
 
   context.report({ stage: 'Teaching the encoder', fraction: 0 })
   const embeddings = await encoder.score(sample.map((item) => encoder.textOf(item)))
-  const lessons = scores.flatMap((each, index) =>
+  const examples = scores.flatMap((each, index) =>
     each ? { scores: each, embedding: embeddings[index] as Float32Array } : []
   )
-  if (lessons.length < MIN_LESSONS) {
+  if (examples.length < MIN_EXAMPLES) {
     teacher.requireSomeScores()
     throw new UserError(
       'too-few-items',
-      `Only ${lessons.length} headlines of the training days could be scored, and ${MIN_LESSONS} are needed. Use the model itself.`
+      `Only ${examples.length} headlines of the training days could be scored, and ${MIN_EXAMPLES} are needed. Use the model itself.`
     )
   }
-  const { weights, agreement } = distil(lessons)
+  const { weights, agreement } = distil(examples)
   const facts: ScorerFacts = {
     kind: 'distilled',
     label: `Distilled from ${teacher.facts.label}`,

@@ -1,5 +1,5 @@
 import type { Dataset } from '@contract/datasets'
-import type { Estimate, ScoreRequest, ScorerSpec, Trial } from '@contract/scoring'
+import type { ScoringCost, ScoreRequest, ScorerSpec, HeadlineRequest } from '@contract/scoring'
 import { describeAgreement } from '@contract/summaries'
 import { counted, grouped } from '@contract/wording'
 import { float32 } from '../../formats/csv'
@@ -88,10 +88,10 @@ export async function scoreNews(
 /** Seconds for an item, timed on real ones after a first few have paid for the prompt. */
 async function timeOf(scorer: Scorer, items: Item[]): Promise<number> {
   const texts = items.slice(0, 2 * scorer.batchSize).map((item) => scorer.textOf(item))
-  const warming = texts.slice(0, texts.length >> 1)
+  const warmUp = texts.slice(0, texts.length >> 1)
   const timed = texts.slice(texts.length >> 1)
   const watched = watchReplies(scorer)
-  await watched.score(warming)
+  await watched.score(warmUp)
   const began = performance.now()
   await watched.score(timed)
   const seconds = (performance.now() - began) / 1000
@@ -99,10 +99,10 @@ async function timeOf(scorer: Scorer, items: Item[]): Promise<number> {
   return seconds / (timed.length || 1)
 }
 
-export async function estimate(
+export async function estimateCost(
   { dataset: name, scorer: spec, limit }: ScoreRequest,
   context: TaskContext
-): Promise<Estimate> {
+): Promise<ScoringCost> {
   const { store } = context
   const dataset = requireDataset(store, name)
   const sample = itemReader(store, dataset)(null, {
@@ -120,20 +120,20 @@ export async function estimate(
       device: scorer.device
     }
   }
-  const { encoder, teacher, student } = await (await import('./student')).openSchool(context, dataset, spec)
-  const teaching = student ? 0 : Math.min(spec.sample, dataset.news) * (await timeOf(teacher, sample))
+  const { encoder, teacher, student } = await (await import('./student')).openDistillation(context, dataset, spec)
+  const samplingSeconds = student ? 0 : Math.min(spec.sample, dataset.news) * (await timeOf(teacher, sample))
   const memoryBytes = (teacher.memoryBytes ?? 0) + (encoder.memoryBytes ?? 0)
   return {
     items: left(student),
-    seconds: teaching + left(student) * (await timeOf(encoder, sample)),
+    seconds: samplingSeconds + left(student) * (await timeOf(encoder, sample)),
     memoryBytes,
     device: teacher.device
   }
 }
 
 /** Scores one headline and stores nothing. */
-export async function trial(
-  { scorer: spec, stock, headline }: Trial,
+export async function scoreHeadline(
+  { scorer: spec, stock, headline }: HeadlineRequest,
   context: TaskContext
 ): Promise<{ label: string; scores: number[] }> {
   const scorer = watchReplies(await openScorer(spec.kind === 'local' ? { ...spec, parallel: 1 } : spec, context.key))
