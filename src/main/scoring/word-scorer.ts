@@ -59,7 +59,7 @@ interface WordRules {
 
 const finderFor = memoize((names: string) => mentionFinder(...(JSON.parse(names) as [string, string])))
 
-export const WORD_RULES: WordRules = {
+const WORD_RULES: WordRules = {
   provenance: { rules: '2', names: digestOf(JSON.stringify(nameWords)) },
   namesStock: ({ stock, ticker, headline }) => finderFor(JSON.stringify([stock, ticker]))(headline)
 }
@@ -70,6 +70,9 @@ export const FIRST_WORD_RULES: WordRules = {
   namesStock: ({ stock, ticker, headline }) =>
     [stock, ticker].some((name) => wordsOf(headline).includes(wordsOf(name)[0]))
 }
+
+/** The current ones first. */
+export const ALL_WORD_RULES = [WORD_RULES, FIRST_WORD_RULES]
 
 /** Counts English words of good and bad news. It lets the pipeline run with no model, and understands nothing. */
 export function openWordScorer(rules = WORD_RULES): Scorer {

@@ -57,9 +57,3 @@ export function activeJobOwners({ db }: Store): { id: number; owner: string }[] 
 export function jobOwners({ db }: Store): string[] {
   return db.prepare<[], string>('SELECT DISTINCT owner FROM jobs').pluck().all()
 }
-
-export function lastInput({ db }: Store, kind: Job['kind']): unknown {
-  const input = db.prepare('SELECT input FROM jobs WHERE kind = ? ORDER BY id DESC').pluck().get(kind) as
-    string | undefined
-  return input === undefined ? undefined : JSON.parse(input)
-}

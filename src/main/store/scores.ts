@@ -1,4 +1,4 @@
-import { scorerFacts, type ScorerFacts } from '@contract/scoring'
+import { scorerFacts, scorerSpec, type ScorerFacts, type ScorerSpec } from '@contract/scoring'
 import { digestOf, keyOf } from '../scoring/scorer'
 import { bytesOf, toBlob, type Store } from './database'
 import { parseStored } from './stored-json'
@@ -12,6 +12,27 @@ export function saveScorer(store: Store, facts: ScorerFacts, weights?: Float32Ar
     'INSERT INTO scorers (key, facts, weights) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET key = key RETURNING id'
   )
   return known ?? (insert.pluck().get(keyOf(facts), JSON.stringify(facts), weights ? toBlob(weights) : null) as number)
+}
+
+/** Call it whenever a scorer is put to work, since its files may have moved. A teacher's recipe is its distillation's. */
+export function saveRecipe({ db }: Store, scorerId: number, recipe: ScorerSpec): void {
+  db.prepare(
+    'UPDATE scorers SET recipe = ?, last_use = (SELECT coalesce(max(last_use), 0) + 1 FROM scorers) WHERE id = ?'
+  ).run(JSON.stringify(recipe), scorerId)
+}
+
+/** Scores that were imported have no recipe, nor has a scorer of an earlier format that no job told of. */
+export function readScorer({ db }: Store, scorerId: number): { facts: ScorerFacts; recipe: ScorerSpec | null } {
+  const query = db.prepare("SELECT facts, coalesce(recipe, 'null') AS recipe FROM scorers WHERE id = ?")
+  const { facts, recipe } = query.get(scorerId) as Record<'facts' | 'recipe', string>
+  return {
+    facts: parseStored(scorerFacts, facts, `scorer ${scorerId}`),
+    recipe: parseStored(scorerSpec.nullable(), recipe, `the recipe of scorer ${scorerId}`)
+  }
+}
+
+export function lastUsedScorerId({ db }: Store): number | undefined {
+  return db.prepare<[], number>('SELECT id FROM scorers WHERE last_use NOT NULL ORDER BY last_use DESC').pluck().get()
 }
 
 export function findScorerId({ db }: Store, facts: ScorerFacts): number | null {

@@ -1,18 +1,16 @@
 import type { Handlers } from '@contract/calls'
-import type { ScoreRequest, ScorerSpec } from '@contract/scoring'
+import type { ScorerSpec } from '@contract/scoring'
 import type { FileDialogs } from '../../desktop/dialogs'
 import { savedKey, saveKey } from '../../desktop/keychain'
 import type { Workspace } from '../../jobs/queue'
-import { lastInput } from '../../store/jobs'
 import { correctScores } from './news'
-import { estimateScoring, listModels, pathsOf, startDownload, startScoring, tryHeadline } from './scoring'
+import { lastRecipe, pathsOf } from './recipes'
+import { estimateScoring, listModels, startDownload, startScoring, tryHeadline } from './scoring'
 
 export function createNewsHandlers(workspace: Workspace, dialogs: FileDialogs) {
-  const lastScorer = () => (lastInput(workspace, 'score') as ScoreRequest | undefined)?.scorer
-
-  /** Checks that the user chose the scorer's files, now or for the last job, and returns the key that it needs. */
+  /** Checks that the user chose the scorer's files, now or for the last scoring, and returns the key that it needs. */
   function admit(spec: ScorerSpec): string | undefined {
-    const last = lastScorer()
+    const last = lastRecipe(workspace)
     const known = [...listModels(workspace).map(({ path }) => path), ...(last ? pathsOf(last) : [])]
     dialogs.requireChosen(pathsOf(spec).filter((path) => !known.includes(path)))
     const asked = spec.kind === 'distilled' ? spec.teacher : spec
@@ -22,7 +20,7 @@ export function createNewsHandlers(workspace: Workspace, dialogs: FileDialogs) {
   return {
     'news.correct': (correction) => correctScores(workspace, correction),
 
-    'scoring.lastUsed': () => lastScorer() ?? null,
+    'scoring.lastUsed': () => lastRecipe(workspace),
     'scoring.estimate': (request) => estimateScoring(workspace, request, admit(request.scorer)),
     'scoring.start': (request) => startScoring(workspace, request, admit(request.scorer)),
     'scoring.try': (request) => tryHeadline(workspace, request, admit(request.scorer)),

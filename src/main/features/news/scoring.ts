@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { UserError } from '@contract/errors'
 import type { Job } from '@contract/jobs'
-import type { CatalogueModel, ScoringCost, ScoreRequest, ScorerSpec, HeadlineRequest } from '@contract/scoring'
+import type { CatalogueModel, ScoringCost, ScoreRequest, HeadlineRequest } from '@contract/scoring'
 import type { Workspace } from '../../jobs/queue'
 import { runInWorker } from '../../jobs/worker-process'
 import { CATALOGUE } from '../../scoring/catalogue'
@@ -29,12 +29,6 @@ export function startDownload({ jobs }: Workspace, key: string): Job {
   if (!Object.hasOwn(CATALOGUE, key))
     throw new UserError('no-such-model', `There is no model ${key}. Choose from ${Object.keys(CATALOGUE).join(', ')}.`)
   return jobs.submit('download', CATALOGUE[key].title, { key })
-}
-
-/** The files and folders that a scorer would read. */
-export function pathsOf(spec: ScorerSpec): string[] {
-  if (spec.kind === 'distilled') return [spec.encoder, ...pathsOf(spec.teacher)]
-  return spec.kind === 'local' || spec.kind === 'embedding' ? [resolve(spec.model)] : []
 }
 
 /** Cancelling the job pauses it: starting it again goes on with what is left. `key` is never stored. */

@@ -10,22 +10,37 @@ import { openOnnxEncoder } from '../../scoring/onnx-encoder'
 import { openScorer } from '../../scoring/open'
 import { watchReplies } from '../../scoring/replies'
 import { digestOf, keyOf, type Scorer } from '../../scoring/scorer'
-import { FIRST_WORD_RULES, openWordScorer, WORD_RULES } from '../../scoring/word-scorer'
-import { toBlob } from '../../store/database'
-import { listScorers, readWeights, saveScorer } from '../../store/scores'
+import { ALL_WORD_RULES, openWordScorer } from '../../scoring/word-scorer'
+import { toBlob, type Store } from '../../store/database'
+import { listScorers, readWeights, saveRecipe, saveScorer } from '../../store/scores'
 import { splitOf } from '../data/split'
 import { featuresOf, itemReader } from './scoring-items'
 
 const MIN_EXAMPLES = 50
 
+/** The encoder with each set of word rules: a student goes on reading the word scores that it was taught with. */
+async function openEncoders(spec: SpecOf<'distilled'>): Promise<Scorer[]> {
+  const embedder = await openOnnxEncoder(spec.encoder)
+  return ALL_WORD_RULES.map((rules) => withWordScores(embedder, openWordScorer(rules)))
+}
+
+/** It needs no teacher. Nothing if the encoder is no longer the one that it was taught on. */
+export async function reopenStudent(
+  store: Store,
+  scorerId: number,
+  facts: ScorerFacts,
+  spec: SpecOf<'distilled'>
+): Promise<Scorer | undefined> {
+  const encoder = (await openEncoders(spec)).find((each) => keyOf(each.facts) === facts.provenance.encoder)
+  return encoder && distilledScorer(encoder, readWeights(store, scorerId), facts)
+}
+
 /** A teacher and an encoder, with the student that they have already made for this data set, if they have. */
 export async function openDistillation({ store, key }: TaskContext, dataset: Dataset, spec: SpecOf<'distilled'>) {
-  const embedder = await openOnnxEncoder(spec.encoder)
+  const encoders = await openEncoders(spec)
   const teacher = watchReplies(await openScorer(spec.teacher, key))
   const scorers = listScorers(store, dataset.id)
-  // A student goes on reading the word scores that it was taught with.
-  const candidates = [WORD_RULES, FIRST_WORD_RULES].map((rules) => {
-    const encoder = withWordScores(embedder, openWordScorer(rules))
+  const candidates = encoders.map((encoder) => {
     const origin = { teacher: keyOf(teacher.facts), encoder: keyOf(encoder.facts), sample: String(spec.sample) }
     const known = scorers.find(({ provenance }) => isEqual(omit(provenance, ['weights']), origin))
     return { encoder, teacher, origin, student: known && distilledScorer(encoder, readWeights(store, known.id), known) }
@@ -39,6 +54,8 @@ export async function openStudent(context: TaskContext, dataset: Dataset, spec: 
   const { encoder, teacher, origin, student } = await openDistillation(context, dataset, spec)
   if (student) return teacher.dispose().then(() => student)
 
+  // Until there is a student, only the teacher can remember a distillation that is paused.
+  saveRecipe(store, saveScorer(store, teacher.facts), spec)
   const fittedUntil = splitOf(store, dataset).train.to
   const items = itemReader(store, dataset)(null, { before: Date.parse(fittedUntil) }).toArray()
   // One headline about several stocks must not be on both sides of the test.

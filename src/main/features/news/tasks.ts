@@ -10,7 +10,7 @@ import { watchReplies } from '../../scoring/replies'
 import type { Item, Scorer } from '../../scoring/scorer'
 import { FIRST_WORD_RULES, openWordScorer } from '../../scoring/word-scorer'
 import { transaction, type Store } from '../../store/database'
-import { findScorerId, hasRunWith, listScorers, saveFeatures, saveScorer } from '../../store/scores'
+import { findScorerId, hasRunWith, listScorers, saveFeatures, saveRecipe, saveScorer } from '../../store/scores'
 import { requireDataset } from '../data/market-data'
 import { scorersOf } from './scorers'
 import { featuresOf, itemReader } from './scoring-items'
@@ -26,10 +26,16 @@ function unscoredCount(store: Store, dataset: Dataset, scorerId: number | null, 
 }
 
 /** Scores what this scorer has not scored yet, and stores each batch as it is done. */
-async function scoreRest(context: TaskContext, dataset: Dataset, opened: Scorer, limit: number | undefined) {
+async function scoreRest(
+  context: TaskContext,
+  dataset: Dataset,
+  opened: Scorer,
+  { scorer: spec, limit }: ScoreRequest
+) {
   const { store } = context
   const scorer = watchReplies(opened)
   const scorerId = saveScorer(store, scorer.facts)
+  saveRecipe(store, scorerId, spec)
   const read = itemReader(store, dataset)
   const total = unscoredCount(store, dataset, scorerId, limit)
   const advance = paced(context, 'Scoring', total)
@@ -57,10 +63,8 @@ async function scoreRest(context: TaskContext, dataset: Dataset, opened: Scorer,
   return { scorerId, seen, scored, evaluated }
 }
 
-export async function scoreNews(
-  { dataset: name, scorer: spec, limit }: ScoreRequest,
-  context: TaskContext
-): Promise<void> {
+export async function scoreNews(request: ScoreRequest, context: TaskContext): Promise<void> {
+  const { dataset: name, scorer: spec } = request
   const { store } = context
   context.report({ stage: 'Loading the scorer', fraction: 0 })
   const dataset = requireDataset(store, name)
@@ -69,9 +73,9 @@ export async function scoreNews(
     // A run reads only the scorer that it was trained with, so the earlier rules keep up while one needs them.
     const earlier = openWordScorer(FIRST_WORD_RULES)
     if (hasRunWith(store, dataset.id, findScorerId(store, earlier.facts)))
-      await scoreRest(context, dataset, earlier, limit)
+      await scoreRest(context, dataset, earlier, request)
   }
-  const { scorerId, seen, scored, evaluated } = await scoreRest(context, dataset, scorer, limit)
+  const { scorerId, seen, scored, evaluated } = await scoreRest(context, dataset, scorer, request)
 
   const { label, agreement } = scorer.facts
   const share = scored < seen ? `only ${grouped(scored)} of ${counted(seen, 'headline')}` : counted(scored, 'headline')
