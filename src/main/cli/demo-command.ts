@@ -12,6 +12,7 @@ import { exportTo } from '../features/exports/exports'
 import { graphOverview } from '../features/graphs/graphs'
 import { backtest } from '../features/results/backtests'
 import { evaluateRun } from '../features/results/evaluations'
+import { recordShown } from '../features/results/showing'
 import { requireRun } from '../features/runs/runs'
 import { startTraining } from '../features/runs/starting'
 import { listRuns } from '../store/runs'
@@ -28,9 +29,9 @@ export function addDemoCommand(program: Command): void {
       const run = freeName('demo', listRuns(workspace))
       await session.wait(startTraining(workspace, trainRequest.parse({ dataset: SAMPLE_DATASET, run })))
 
-      const evaluation = evaluateRun(workspace, run)
+      const evaluation = recordShown(workspace, evaluateRun(workspace, run))
       const graph = graphOverview(workspace, { run, fdr: DEFAULT_FALSE_RATE })
-      const portfolio = backtest(workspace, backtestRequest.parse({ run }))
+      const portfolio = recordShown(workspace, backtest(workspace, backtestRequest.parse({ run })))
       const report = await exportTo(
         workspace,
         reportRequest.parse({ kind: 'report', run }),

@@ -12,7 +12,6 @@
 import { memoize, range } from 'es-toolkit'
 import { CALENDARS, type ClosingTimes } from '../market/calendars'
 import { DAY_MS, firstFrom, isWeekday, nextWeekday, type Day } from '../market/days'
-import { outcomeOf as moveByRules } from '../market/first-rules'
 import type { Market } from '../market/market'
 import { closeOf, storedCloseOf, type Publication } from '../market/sessions'
 import type { Span } from '../market/split'
@@ -79,8 +78,9 @@ type Direction = 'rise' | 'fall' | 'unchanged'
 
 function directionOf(move: number, { rules }: Market): Direction | undefined {
   if (Number.isNaN(move)) return
-  if (move > 0) return 'rise'
-  return moveByRules(move, rules) === 0 ? 'unchanged' : 'fall'
+  // Runs of formats 1 to 4 counted an unchanged close as a fall, and their results depend on it.
+  if (move === 0 && rules !== 'first') return 'unchanged'
+  return move > 0 ? 'rise' : 'fall'
 }
 
 /** What a model learns from a move: 1 for a rise, a half for an unchanged close, and else 0. */

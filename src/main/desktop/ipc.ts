@@ -2,7 +2,9 @@ import type { BrowserWindow } from 'electron'
 import { z } from 'zod'
 import { calls, type CallName, type Events, type Reply } from '@contract/calls'
 import { toFailure } from '@contract/errors'
+import { recordShown } from '../features/results/showing'
 import type { Workspace } from '../jobs/queue'
+import { writeInTurn } from '../store/write-in-turn'
 import type { QueryName } from '../workers/answers'
 import { FileDialogs } from './dialogs'
 import { createHandlers } from './handlers'
@@ -30,7 +32,9 @@ export function serveCalls(workspace: Workspace, window: BrowserWindow): void {
         const input = calls[name].input.parse(given)
         const handle = handlers[name]
         if (handle) return { value: await handle(input as never) }
-        return await (SURVEYS.test(name) ? surveys : results).ask(name as QueryName, input)
+        const answer = await (SURVEYS.test(name) ? surveys : results).ask(name as QueryName, input)
+        if ('failure' in answer) return answer
+        return { value: await writeInTurn(workspace, () => recordShown(workspace, answer)) }
       } catch (error) {
         return { failure: toFailure(error) }
       }

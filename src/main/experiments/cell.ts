@@ -1,30 +1,31 @@
 import { z } from 'zod'
-import type { PriceRules, Split, Walk } from '@contract/runs'
-import type { Settings } from '@contract/settings'
+import { run } from '@contract/runs'
 
 /** One model, trained once: all that decides its result, and where the data lie in this workspace. */
-export interface Cell {
+export const cell = z.object({
   /** The same on any machine that has the same data. */
-  key: string
-  dataset: string
-  model: string
-  setting: string
-  news: string
-  seed: number
-  settings: Settings
-  split: Split
-  walk: Walk | null
-  band: boolean
+  key: z.string(),
+  dataset: z.string(),
+  model: z.string(),
+  setting: z.string(),
+  news: z.string(),
+  seed: z.int(),
+  /** A setting that this version no longer has is dropped. */
+  settings: run.shape.settings.strip(),
+  split: run.shape.split,
+  walk: run.shape.walk,
+  band: z.boolean(),
   /** Without `stocks`, it reads all of them. A plan of format 4 has no `priceRules`. */
-  source: {
-    id: number
-    version: number
-    scorerId: number | null
-    revision: number
-    stocks?: string[]
-    priceRules?: PriceRules
-  }
-}
+  source: z.object({
+    id: z.int(),
+    version: z.int(),
+    scorerId: z.int().nullable(),
+    revision: z.int(),
+    stocks: z.array(z.string()).optional(),
+    priceRules: z.enum(['first', 'current']).optional()
+  })
+})
+export type Cell = z.infer<typeof cell>
 
 const portfolio = z.object({ apv: z.number(), sharpe: z.number() })
 

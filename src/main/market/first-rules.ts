@@ -1,6 +1,5 @@
 // How runs of formats 1 to 4 read prices. Their results depend on it, so it never changes.
 import type { Stock } from '@contract/datasets'
-import type { PriceRules } from '@contract/runs'
 import type { Series } from './bars'
 import { mayBeJump, splitBehind } from './jumps'
 import { markHalts, unscreened, type IsKept, type Screened } from './screened'
@@ -46,7 +45,3 @@ export function screenByFirstRules(series: Series, { ticker }: Stock, isKept: Is
   if (ticker.startsWith('^')) bars.halted.fill(1)
   return bars
 }
-
-/** A move as it is labelled and scored. The first rules counted an unchanged close as a fall. */
-export const outcomeOf = (move: number, rules: PriceRules): number =>
-  move === 0 && rules === 'first' ? -Number.MIN_VALUE : move

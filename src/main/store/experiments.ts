@@ -1,14 +1,25 @@
-import type { Experiment, ExperimentFile } from '@contract/experiments'
-import type { Cell, CellResult } from '../experiments/cell'
+import { z } from 'zod'
+import { experimentFile, type Experiment } from '@contract/experiments'
+import { cell, cellResult, type CellResult } from '../experiments/cell'
 import type { Store } from './database'
+import { parseStored } from './stored-json'
 
 /** An experiment's cells, pinned to the data as they were when it was started. */
-export interface ExperimentPlan {
-  file: ExperimentFile
-  cells: Cell[]
+const experimentPlan = z.object({
+  /** A narrowed file's name is made of several, and so may be longer than one. */
+  file: experimentFile.extend({ name: z.string() }),
+  cells: z.array(cell),
   /** What was left out, and why. */
-  notes: string[]
-}
+  notes: z.array(z.string())
+})
+export type ExperimentPlan = z.infer<typeof experimentPlan>
+
+/** JSON writes a figure that is not a number as null. */
+const storedFigure = z.number().or(z.null().transform(() => NaN))
+const storedResult = cellResult.extend({
+  validLogLoss: storedFigure,
+  curve: z.array(z.object({ validLoss: storedFigure, validAccuracy: storedFigure }))
+})
 
 /** Under its file's name, which must be free, and as the newest. */
 export function insertPlan({ db }: Store, plan: ExperimentPlan): void {
@@ -34,7 +45,7 @@ export function startsOf({ db }: Store, fileName: string): string[] {
 
 export function findPlan({ db }: Store, name: string): ExperimentPlan | undefined {
   const plan = db.prepare<[string], string>('SELECT plan FROM experiments WHERE name = ?').pluck().get(name)
-  return plan === undefined ? undefined : (JSON.parse(plan) as ExperimentPlan)
+  return plan === undefined ? undefined : parseStored(experimentPlan, plan, `the experiment "${name}"`)
 }
 
 export function listExperiments({ db }: Store): Experiment[] {
@@ -65,5 +76,5 @@ export function saveResult({ db }: Store, result: CellResult): boolean {
 
 export function findResult({ db }: Store, key: string): CellResult | undefined {
   const result = db.prepare<[string], string>('SELECT result FROM cell_results WHERE key = ?').pluck().get(key)
-  return result === undefined ? undefined : (JSON.parse(result) as CellResult)
+  return result === undefined ? undefined : parseStored(storedResult, result, "an experiment's cell")
 }

@@ -1,6 +1,7 @@
+import { z } from 'zod'
 import type { Day } from '../market/days'
 import { bytesOf, now, toBlob, type Store } from './database'
-import type { StoredRun } from './runs'
+import { parseStored } from './stored-json'
 
 export interface FrozenForecast {
   runId: number
@@ -13,23 +14,24 @@ export interface FrozenForecast {
   probability: Float32Array
 }
 
+export type NewForecast = Omit<FrozenForecast, 'madeAt'> & { datasetId: number }
+
 /** Entries are never changed, and outlive their run. The same forecast again adds none. */
-export function freezeForecast(
-  { db }: Store,
-  run: StoredRun,
-  { lastDay, day, tickers, probability }: Omit<FrozenForecast, 'runId' | 'run' | 'madeAt'>
-): void {
+export function freezeForecast({ db }: Store, forecast: NewForecast): void {
+  const { datasetId, runId, run, lastDay, day, tickers, probability } = forecast
   const last = db
     .prepare<[number, number], Buffer>(
       'SELECT probability FROM journal WHERE run_id = ? AND last_day = ? ORDER BY id DESC'
     )
     .pluck()
-    .get(run.id, lastDay)
+    .get(runId, lastDay)
   if (last?.equals(toBlob(probability))) return
   db.prepare(
     'INSERT INTO journal (dataset_id, run_id, run, made_at, last_day, day, tickers, probability) VALUES (?, ?, ?, ?, ?, ?, ?, ?)'
-  ).run(run.datasetId, run.id, run.name, now(), lastDay, day, JSON.stringify(tickers), toBlob(probability))
+  ).run(datasetId, runId, run, now(), lastDay, day, JSON.stringify(tickers), toBlob(probability))
 }
+
+const tickerList = z.array(z.string())
 
 /** Newest first. */
 export function readJournal({ db }: Store, datasetId: number): FrozenForecast[] {
@@ -41,7 +43,7 @@ export function readJournal({ db }: Store, datasetId: number): FrozenForecast[] 
     WHERE dataset_id = ? ORDER BY id DESC`)
   return query.all(datasetId).map((row) => ({
     ...row,
-    tickers: JSON.parse(row.tickers) as string[],
+    tickers: parseStored(tickerList, row.tickers, `a forecast of the run "${row.run}"`),
     probability: new Float32Array(bytesOf(row.probability))
   }))
 }

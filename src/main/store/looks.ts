@@ -1,11 +1,24 @@
+import type { DateRange } from '@contract/values'
 import type { Store } from './database'
 import type { StoredRun } from './runs'
 
-type Looker = Pick<StoredRun, 'datasetId' | 'split'> & { id: number | string }
+/** One sight of a result on the test days. */
+export interface Look {
+  datasetId: number
+  /** A run's id, or the key of an experiment's cell. */
+  model: string
+  /** The strategy, in words; empty for the forecasts' own scores. */
+  portfolio: string
+  test: DateRange
+}
+
+export function lookAt({ id, datasetId, split }: StoredRun, portfolio = ''): Look {
+  return { datasetId, model: String(id), portfolio, test: split.test }
+}
 
 /** Seeing the same result again teaches nothing new, so it counts once. The record outlives the run. */
-export function recordLook({ db }: Store, { id, datasetId, split: { test } }: Looker, portfolio = ''): void {
-  const look = [datasetId, String(id), portfolio, test.from, test.to]
+export function recordLook({ db }: Store, { datasetId, model, portfolio, test }: Look): void {
+  const look = [datasetId, model, portfolio, test.from, test.to]
   // Reading first spares a write, which would wait behind an import.
   if (
     db.prepare('SELECT 1 FROM test_looks WHERE (dataset_id, model, portfolio, first, last) = (?, ?, ?, ?, ?)').get(look)
@@ -20,7 +33,7 @@ export function recordLook({ db }: Store, { id, datasetId, split: { test } }: Lo
 /** How many models and portfolios have been scored on any of these test days. */
 export function countLooks(
   { db }: Store,
-  { datasetId, split: { test } }: Looker
+  { datasetId, split: { test } }: StoredRun
 ): { models: number; portfolios: number } {
   const query = db.prepare(`
     SELECT count(DISTINCT model) AS models, count(nullif(portfolio, '')) AS portfolios FROM test_looks

@@ -1,4 +1,5 @@
-import type { Handlers } from '@contract/calls'
+import type { CallName, Handlers, Output } from '@contract/calls'
+import type { Failure } from '@contract/errors'
 import { influenceOf } from '../discovery/influence'
 import { coverageOf, listCoverage, priceHistory } from '../features/data/datasets'
 import { checkHealth } from '../features/data/health'
@@ -12,6 +13,7 @@ import { listNews, scoreDistributions, sentimentSeries } from '../features/news/
 import { scorersOf } from '../features/news/scorers'
 import { backtest, positionsOf } from '../features/results/backtests'
 import { breakdownOf, describeLooks, evaluateRun, scorePeriod, skillOf } from '../features/results/evaluations'
+import type { Showing } from '../features/results/showing'
 import { openResults } from '../features/runs/results'
 import type { Store } from '../store/database'
 
@@ -30,20 +32,13 @@ export function createQueries(store: Store) {
     'scoring.scorers': ({ dataset }) => scorersOf(store, dataset),
 
     'runs.validate': ({ run }) => scorePeriod(openResults(store, run), 'valid'),
-    'runs.evaluate': ({ run }) => evaluateRun(store, run),
-    'runs.breakdown': ({ run }) => breakdownOf(store, run),
-    'runs.skill': ({ run }) => skillOf(store, run),
     'runs.looks': ({ run }) => describeLooks(store, run),
-    'runs.backtest': (request) => backtest(store, request),
     'runs.positions': (request) => positionsOf(store, request),
 
-    'forecasts.list': (request) => forecast(store, request),
     'forecasts.spread': async (request) => (await liveModel()).spreadOf(store, request),
     'forecasts.explain': async (request) => (await liveModel()).explanationOf(store, request),
     'forecasts.whatIf': async (request) => (await liveModel()).whatIfOf(store, request),
     'forecasts.journal': ({ dataset }) => journalOf(store, dataset),
-
-    'experiments.results': ({ name }) => experimentResults(store, name),
 
     'graphs.overview': (request) => graphOverview(store, request),
     'graphs.matrix': (request) => openGraph(store, request).graph.matrix(request.lag),
@@ -54,7 +49,24 @@ export function createQueries(store: Store) {
   } satisfies Partial<Handlers>
 }
 
-export type QueryName = keyof ReturnType<typeof createQueries>
+type ShowingHandlers = {
+  [Name in CallName]?: (...input: Parameters<Handlers[Name]>) => Showing<Output<Name>> | Promise<Showing<Output<Name>>>
+}
+
+/** The questions whose answers leave a trace. The main process records it, as it passes the answer on. */
+export function createShowings(store: Store) {
+  return {
+    'runs.evaluate': ({ run }) => evaluateRun(store, run),
+    'runs.breakdown': ({ run }) => breakdownOf(store, run),
+    'runs.skill': ({ run }) => skillOf(store, run),
+    'runs.backtest': (request) => backtest(store, request),
+    'forecasts.list': (request) => forecast(store, request),
+    'experiments.results': ({ name }) => experimentResults(store, name)
+  } satisfies ShowingHandlers
+}
+
+export type QueryName = keyof ReturnType<typeof createQueries> | keyof ReturnType<typeof createShowings>
+export type Answer = Showing<unknown> | { failure: Failure }
 
 export interface Query {
   id: number

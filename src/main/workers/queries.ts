@@ -1,14 +1,18 @@
-import type { Reply } from '@contract/calls'
 import { toFailure } from '@contract/errors'
+import type { Showing } from '../features/results/showing'
 import { openStore } from '../store/database'
-import { createQueries, type Query } from './answers'
+import { createQueries, createShowings, type Answer, type Query, type QueryName } from './answers'
 
 const store = openStore(process.argv[2])
-const queries = createQueries(store)
+// SQLite now refuses every write. Unlike a file opened read-only, this can still tidy its log away on closing.
+store.db.pragma('query_only = ON')
+const queries: Partial<Record<QueryName, (input: never) => unknown>> = createQueries(store)
+const showings: Partial<Record<QueryName, (input: never) => Showing<unknown> | Promise<Showing<unknown>>>> =
+  createShowings(store)
 
-async function answer({ name, input }: Query): Promise<Reply<unknown>> {
+async function answer({ name, input }: Query): Promise<Answer> {
   try {
-    return { value: await (queries[name] as (input: unknown) => unknown)(input) }
+    return (await showings[name]?.(input as never)) ?? { value: await queries[name]?.(input as never) }
   } catch (error) {
     return { failure: toFailure(error) }
   }

@@ -7,6 +7,7 @@ import { choice, toNumber } from '../../cli/options'
 import { Session } from '../../cli/session'
 import { tableOf } from '../../formats/csv'
 import { renderExperiment } from '../../formats/experiment-tables'
+import { recordShown } from '../results/showing'
 import { runInWorker } from '../../jobs/worker-process'
 import { listExperiments } from '../../store/experiments'
 import { saveContent } from '../exports/saving'
@@ -27,7 +28,7 @@ function requestOf(file: string, options: Options): ExperimentRequest {
 }
 
 function print(session: Session, name: string, { format = 'markdown' }: Options): void {
-  const results = experimentResults(session.workspace, name)
+  const results = recordShown(session.workspace, experimentResults(session.workspace, name))
   for (const note of results.notes) session.note(note)
   if (results.done < results.cells) session.note(`${results.done} of ${counted(results.cells, 'cell')} have been run.`)
   session.summary(results, [renderExperiment(results, tableFormat.parse(format)).trimEnd()])

@@ -20,7 +20,7 @@ import {
   startsOf,
   type ExperimentPlan
 } from '../../store/experiments'
-import { recordLook } from '../../store/looks'
+import type { Showing } from '../results/showing'
 
 export function requirePlan(store: Store, name: string): ExperimentPlan {
   const plan = findPlan(store, name)
@@ -94,17 +94,23 @@ export function mergeResults(workspace: Workspace, plan: ExperimentPlan, files: 
   })
 }
 
-export function experimentResults(store: Store, name: string): ExperimentResults {
+export function experimentResults(store: Store, name: string): Showing<ExperimentResults> {
   const { file, cells, notes } = requirePlan(store, name)
   const { shownCells, machines, ...summary } = summarise(file, cells, (key) => findResult(store, key))
-  for (const { key, source, split } of shownCells) recordLook(store, { id: key, datasetId: source.id, split })
+  const looks = shownCells.map(({ key, source, split }) => ({
+    datasetId: source.id,
+    model: key,
+    portfolio: '',
+    test: split.test
+  }))
   const listed = listExperiments(store).find((each) => each.name === name) as Experiment
-  return {
+  const value = {
     ...listed,
     ...summary,
     figures: file.figures,
     notes: [...notes, ...machines.map((machine) => `Run on ${machine}.`)]
   }
+  return { value, looks }
 }
 
 export function deleteExperiment(workspace: Workspace, name: string): void {

@@ -7,6 +7,7 @@ import { experimentResults } from '../experiments/experiments'
 import { forecast, liveModel } from '../forecasts/forecasts'
 import { openGraph } from '../graphs/graphs'
 import { priorContent } from '../priors/priors'
+import { recordShown } from '../results/showing'
 import { forecastTable, graphTable, newsTable, priceTable, priorTable } from './tables'
 
 export async function contentOf(store: Store, request: ExportRequest): Promise<string | Uint8Array | Iterable<string>> {
@@ -20,13 +21,13 @@ export async function contentOf(store: Store, request: ExportRequest): Promise<s
     case 'graphml':
       return toGraphml(openGraph(store, request).graph)
     case 'forecast':
-      return csvPieces(forecastTable(await forecast(store, request)))
+      return csvPieces(forecastTable(recordShown(store, await forecast(store, request))))
     case 'prior':
       return csvPieces(priorTable(priorContent(store, request).statements))
     case 'csv':
     case 'markdown':
     case 'latex':
-      return renderExperiment(experimentResults(store, request.experiment), request.kind)
+      return renderExperiment(recordShown(store, experimentResults(store, request.experiment)), request.kind)
     case 'onnx':
       return (await liveModel()).onnxOf(store, request.run)
     case 'report':

@@ -11,6 +11,7 @@ import { exportTo } from '../exports/exports'
 import { forecastTable } from '../exports/tables'
 import { tryHeadline } from '../news/scoring'
 import { skillOf } from '../results/evaluations'
+import { recordShown } from '../results/showing'
 import { forecast, liveModel } from './forecasts'
 import { journalOf } from './journal'
 
@@ -44,13 +45,13 @@ export function addForecastCommands(program: Command): void {
     .action(async (run: string, options: { spread?: boolean }, command: Command) => {
       const session = new Session(command)
       const { workspace } = session
-      const forecasts = await forecast(workspace, forecastRequest.parse({ ...options, run }))
+      const forecasts = recordShown(workspace, await forecast(workspace, forecastRequest.parse({ ...options, run })))
       if (options.spread && forecasts.dates.length > 1)
         throw new UserError('one-day', 'The spread is for one day. Give --from and --to the same date.')
       const spread = options.spread
         ? await (await liveModel()).spreadOf(workspace, { run, date: forecasts.dates[0] })
         : undefined
-      for (const note of [...forecasts.notes, skillOf(workspace, run)]) session.note(note)
+      for (const note of [...forecasts.notes, recordShown(workspace, skillOf(workspace, run))]) session.note(note)
       await session.table(forecastTable(forecasts, spread))
     })
 

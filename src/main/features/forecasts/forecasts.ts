@@ -2,9 +2,10 @@ import type { ForecastRequest, Forecasts } from '@contract/forecasts'
 import { counted, listed } from '@contract/wording'
 import { DAY_MS, firstFrom, fromIsoDate, toIsoDate } from '../../market/days'
 import type { Store } from '../../store/database'
-import { freezeForecast } from '../../store/journal'
+import type { NewForecast } from '../../store/journal'
 import { RunFiles } from '../../store/run-files'
 import { latestRevision } from '../../store/scores'
+import type { Showing } from '../results/showing'
 import { openResults } from '../runs/results'
 import { forecastDays, type ForecastDays } from './forecast-days'
 
@@ -53,8 +54,8 @@ function gapsBefore(store: Store, { run, data, market }: ForecastDays): string[]
   ]
 }
 
-/** From the data set as it is now. A forecast for the next trading day is frozen in the journal. */
-export async function forecast(store: Store, request: ForecastRequest): Promise<Forecasts> {
+/** From the data set as it is now. A forecast for the next trading day goes into the journal when it is shown. */
+export async function forecast(store: Store, request: ForecastRequest): Promise<Showing<Forecasts>> {
   const asked = forecastDays(store, request)
   const { run, market, days, span } = asked
   const probability = await probabilitiesOf(store, asked)
@@ -62,14 +63,16 @@ export async function forecast(store: Store, request: ForecastRequest): Promise<
   const dates = days.slice(span.start, span.end).map(toIsoDate)
 
   const notes = run.simulated ? ['This market is simulated.'] : []
+  let frozen: NewForecast | undefined
   if (span.end === days.length) {
     const [lastDay, day] = days.slice(-2)
-    freezeForecast(store, run, { lastDay, day, tickers, probability: probability.slice(-tickers.length) })
+    const origin = { datasetId: run.datasetId, runId: run.id, run: run.name }
+    frozen = { ...origin, lastDay, day, tickers, probability: probability.slice(-tickers.length) }
     notes.push(`Data up to ${toIsoDate(lastDay)}, for ${dates.at(-1)}.`, ...gapsBefore(store, asked))
   }
   if (dates[0] <= run.split.valid.to)
     notes.push(
       `The model was fitted or chosen on days up to ${run.split.valid.to}, so its forecasts for those are no test of it.`
     )
-  return { dates, tickers, probability, notes }
+  return { value: { dates, tickers, probability, notes }, frozen }
 }

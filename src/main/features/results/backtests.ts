@@ -16,9 +16,10 @@ import { drawdownsOf, monthlyReturns, performanceOf } from '../../portfolio/perf
 import { breakEvenRate, randomValues, shareBeaten, simulate, type Simulation } from '../../portfolio/simulation'
 import { warningsOn } from '../../portfolio/warnings'
 import type { Store } from '../../store/database'
-import { recordLook } from '../../store/looks'
+import { lookAt } from '../../store/looks'
 import { marketData, requireDataset } from '../data/market-data'
 import { openResults, type OpenRun } from '../runs/results'
+import type { Showing } from './showing'
 
 /** Random portfolios get this many positions to simulate between them, so that a changed setting redraws at once. */
 const RANDOM = { positions: 700_000, least: 20, most: 200 }
@@ -81,7 +82,7 @@ function randomBand(simulation: Simulation, apv: number): Backtest['random'] {
   }
 }
 
-export function backtest(store: Store, request: BacktestRequest): Backtest {
+export function backtest(store: Store, request: BacktestRequest): Showing<Backtest> {
   const { run, market, backtester, days, simulation } = openBacktest(store, request, 'test')
   const dates = days.map(toIsoDate)
   const tickers = market.stocks.map(({ ticker }) => ticker)
@@ -91,9 +92,8 @@ export function backtest(store: Store, request: BacktestRequest): Backtest {
   const performance = performanceOf(values, market.sessionsPerYear)
   const marketMonths = monthlyReturns(dates, compared)
   const breakEven = breakEvenRate(simulation)
-  recordLook(store, run, STRATEGY_FACTS[request.strategy].describe(request))
 
-  return {
+  const value = {
     ...performance,
     simulated: run.simulated,
     method: backtester.describe(request),
@@ -111,6 +111,7 @@ export function backtest(store: Store, request: BacktestRequest): Backtest {
     random: randomBand(simulation, performance.apv),
     warnings: warningsOn(market, backtester.span, simulation, held)
   }
+  return { value, looks: [lookAt(run, STRATEGY_FACTS[request.strategy].describe(request))] }
 }
 
 /** What was held or traded on one test day, or on all of them. */

@@ -10,6 +10,7 @@ import { exportTo } from '../exports/exports'
 import { valueTable } from '../exports/tables'
 import { backtest, positionsOf } from './backtests'
 import { breakdownOf, describeLooks, evaluateRun } from './evaluations'
+import { recordShown } from './showing'
 
 const simulatedNote = ({ simulated }: { simulated: boolean }): string[] =>
   simulated ? ['This market is simulated.'] : []
@@ -30,8 +31,9 @@ export function addResultCommands(program: Command): void {
     .addOption(choice('--table <name>', 'print this breakdown as CSV', Object.keys(breakdown.shape)))
     .action(async (run: string, { table }: { table?: keyof Breakdown }, command: Command) => {
       const session = new Session(command)
-      if (table) return session.table(tableOf(breakdownOf(session.workspace, run)[table]))
-      const evaluation = evaluateRun(session.workspace, run)
+      if (table)
+        return session.table(tableOf(recordShown(session.workspace, breakdownOf(session.workspace, run))[table]))
+      const evaluation = recordShown(session.workspace, evaluateRun(session.workspace, run))
       session.summary(evaluation, [...describeEvaluation(evaluation), ...simulatedNote(evaluation)])
       session.note(describeLooks(session.workspace, run))
     })
@@ -45,7 +47,7 @@ export function addResultCommands(program: Command): void {
       const request = backtestRequest.parse({ ...options, run })
       if (options.table === 'positions')
         return session.table(tableOf(positionsOf(session.workspace, request), Object.keys(position.shape)))
-      const result = backtest(session.workspace, request)
+      const result = recordShown(session.workspace, backtest(session.workspace, request))
       if (options.table) return session.table(options.table === 'days' ? valueTable(result) : tableOf(result.months))
       session.summary(result, [...describeBacktest(result), ...simulatedNote(result)])
       session.note(describeLooks(session.workspace, run))

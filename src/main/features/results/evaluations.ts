@@ -6,9 +6,10 @@ import { breakDown } from '../../evaluation/breakdown'
 import { scoreOutcomes, verdictOn } from '../../evaluation/scores'
 import { spanOf } from '../../market/split'
 import type { Store } from '../../store/database'
-import { countLooks, recordLook } from '../../store/looks'
+import { countLooks, lookAt } from '../../store/looks'
 import { openResults, type OpenRun } from '../runs/results'
 import { requireRun } from '../runs/runs'
+import type { Showing } from './showing'
 
 /** A benchmark data set is scored outside the benchmark band. */
 function outcomesOfRun({ run, dataset, market, results }: OpenRun, period: Period, band = dataset.benchmark !== null) {
@@ -18,12 +19,11 @@ function outcomesOfRun({ run, dataset, market, results }: OpenRun, period: Perio
 export const scorePeriod = (opened: OpenRun, period: Period, band?: boolean): Scores =>
   scoreOutcomes(outcomesOfRun(opened, period, band), opened.run.split[period])
 
-export function evaluateRun(store: Store, name: string): Evaluation {
+export function evaluateRun(store: Store, name: string): Showing<Evaluation> {
   const opened = openResults(store, name)
   const { run, dataset } = opened
   const test = scorePeriod(opened, 'test')
-  recordLook(store, run)
-  return {
+  const value = {
     simulated: run.simulated,
     band: dataset.benchmark !== null,
     valid: scorePeriod(opened, 'valid'),
@@ -32,16 +32,14 @@ export function evaluateRun(store: Store, name: string): Evaluation {
     verdict: verdictOn(test),
     warnings: run.warnings
   }
+  return { value, looks: [lookAt(run)] }
 }
 
-export function breakdownOf(store: Store, name: string): Breakdown {
+export function breakdownOf(store: Store, name: string): Showing<Breakdown> {
   const opened = openResults(store, name)
   const { run, market } = opened
-  recordLook(store, run)
-  return breakDown(
-    outcomesOfRun(opened, 'test'),
-    market.stocks.map(({ ticker }) => ticker)
-  )
+  const tickers = market.stocks.map(({ ticker }) => ticker)
+  return { value: breakDown(outcomesOfRun(opened, 'test'), tickers), looks: [lookAt(run)] }
 }
 
 /** How worn the run's test days are, in a sentence. */
@@ -52,8 +50,7 @@ export function describeLooks(store: Store, name: string): string {
 }
 
 /** Whether the run has shown any skill, in a sentence. */
-export function skillOf(store: Store, name: string): string {
+export function skillOf(store: Store, name: string): Showing<string> {
   const run = requireRun(store, name)
-  recordLook(store, run)
-  return run.skill ?? evaluateRun(store, name).verdict
+  return { value: run.skill ?? evaluateRun(store, name).value.verdict, looks: [lookAt(run)] }
 }

@@ -13,6 +13,7 @@ import { graphOverview } from '../graphs/graphs'
 import { openResults } from '../runs/results'
 import { backtest } from './backtests'
 import { breakdownOf, describeLooks, evaluateRun } from './evaluations'
+import { recordShown } from './showing'
 
 const STYLE = `
   body { font: 15px/1.5 system-ui, sans-serif; max-width: 900px; margin: 2em auto; padding: 0 1em; color: #1f2328 }
@@ -33,8 +34,9 @@ export function renderReport(store: Store, request: ReportRequest): string {
   const { run: name, fdr } = request
   const { run, dataset, market } = openResults(store, name)
   const graph = graphOverview(store, { run: name, fdr })
-  const { stocks, months, calibration } = breakdownOf(store, name)
-  const [realistic, paper] = [false, true].map((paper) => backtest(store, { ...request, paper }))
+  const evaluation = recordShown(store, evaluateRun(store, name))
+  const { stocks, months, calibration } = recordShown(store, breakdownOf(store, name))
+  const [realistic, paper] = [false, true].map((paper) => recordShown(store, backtest(store, { ...request, paper })))
   const title = escape(`${run.name}${run.simulated ? ' (simulated market)' : ''}`)
   const drawn = graph.edges.filter(isInGraph)
   const byStock = stocks.map((each) => [
@@ -63,7 +65,7 @@ export function renderReport(store: Store, request: ReportRequest): string {
 <h1>${title}</h1>
 ${paragraphs([describeRun(run), describeSplit(run)])}
 <h2>Forecasts</h2>
-${paragraphs([...describeEvaluation(evaluateRun(store, name)), describeLooks(store, name)])}
+${paragraphs([...describeEvaluation(evaluation), describeLooks(store, name)])}
 <div>${figure(calibrationChart(calibration), 300, 440)}${figure(monthlyAccuracyChart(months), 300, 440)}</div>
 ${folded('By stock', table(['Stock', 'Moves', 'Accuracy', '95%', 'MCC', 'Always “rise”'], byStock))}
 <h2>Which stocks lead which</h2>
