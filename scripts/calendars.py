@@ -57,9 +57,9 @@ def from_library(facts):
     weeks = usual_weeks(is_open)
     in_week = np.array([WEEKDAYS[date.weekday()] in week for date, week in weeks.items()])
 
-    def times(changes, moments):
-        usual = usual_times(changes, dates)
-        actual = moments.dt.tz_convert(calendar.tz).dt.strftime("%H:%M")
+    def times(changes, moments, latest="24:00"):
+        usual = usual_times(changes, dates).map(lambda time: min(time, latest))
+        actual = moments.dt.tz_convert(calendar.tz).dt.strftime("%H:%M").map(lambda time: min(time, latest))
         unusual = actual[actual != usual[actual.index]]
         return {
             "usual": history(usual),
@@ -73,7 +73,7 @@ def from_library(facts):
         "holidays": steps(dates[in_week & ~is_open]),
         "extraSessions": steps(dates[~in_week & is_open]),
         "opens": times(calendar.open_times, calendar.opens),
-        "closes": times(calendar.close_times, calendar.closes),
+        "closes": times(calendar.close_times, calendar.closes, facts.get("closesBy", {}).get("time", "24:00")),
     }
 
 

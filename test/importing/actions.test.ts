@@ -193,3 +193,10 @@ describe('a corporate action', () => {
     expect(dataset.data().stocks).toMatchObject([{ delistedOn: null }])
   })
 })
+
+test('a small split that the closes allow for already is not counted again', async () => {
+  const dataset = newDataset()
+  const rows = [100, 101, 100, 102].map((close, day) => `${DATES[day]},${close},${day === 2 ? 1.1 : 1}`)
+  await dataset.write('A.csv', ['date,close,Split Ratio', ...rows])
+  expect(dataset.data().marketOf(null).returns[0][2]).toBeCloseTo(100 / 101 - 1, 10)
+})

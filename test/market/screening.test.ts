@@ -32,6 +32,7 @@ describe('a step in the price', () => {
     ['20 for 1 in closes alone', 'a split', ['close'], 1 / 20, 1],
     ['a halving in closes alone', 'doubtful', ['close'], 1 / 2, 1],
     ['a fall of a third in adjusted closes, on no more volume', 'doubtful', WHOLE, 2 / 3, 1],
+    ['a fall of 80% in adjusted closes, on 8 times the volume', 'doubtful', WHOLE, 1 / 5, 8],
     ['a halving on twice the traded value', 'doubtful', UNADJUSTED, 1 / 2, 4.5]
   ])('%s is %s', (_, reading, fields, ratio, volume) => {
     const market = marketOf({ A: only(fields, stepped(A, 40, ratio, volume)) })
@@ -57,8 +58,7 @@ describe('one corrupt cell', () => {
   const corruption = fc.record({
     fields: fc.constantFrom(WHOLE, UNADJUSTED, ['close', 'adjClose'], ['open', 'close', 'volume'], ['close']),
     field: fc.nat(),
-    // Only the day after can tell a lone close from a real move.
-    day: fc.integer({ min: 25, max: 58 }),
+    day: fc.oneof(fc.integer({ min: 25, max: 58 }), fc.constant(59)),
     factor: fc.constantFrom(0, -1, NaN, 0.001, 0.01, 0.1, 0.5, 0.6, 1.7, 2, 10, 100, 1e6),
     tradeAt: fc.constantFrom(undefined, 'previous-close'),
     top: fc.constantFrom(1, 3)
@@ -67,6 +67,8 @@ describe('one corrupt cell', () => {
   test('moves a backtest by no more than masking that day would', () =>
     fc.assert(
       fc.property(corruption, ({ fields, field, day, factor, tradeAt, top }) => {
+        // On the last day, nothing tells a lone close's fall from a real one, so it is taken for real.
+        fc.pre(!(day === 59 && fields.length === 1 && factor > 0 && factor < 1))
         const [clean, ...others] = [A, B, C].map((bars) => only(fields, bars))
         const name = fields[field % fields.length]
         const valueWith = (bar) =>
@@ -94,6 +96,30 @@ describe('one corrupt cell', () => {
     expect(inputsUpTo(returns, 40)).toEqual(inputsUpTo(stays, 40))
     expect(inputsUpTo(returns, 40)[0][40]).toBe(0)
   })
+})
+
+test.each([
+  ['its close and high, for two days', WHOLE, [40, 41], ['high', 'close', 'adjClose'], 100],
+  ['closes alone, for three days', ['close'], [40, 41, 42], ['close'], 0.6],
+  ['its close and high, on the last day', WHOLE, [59], ['high', 'close', 'adjClose'], 3],
+  ['its open and low', WHOLE, [40], ['open', 'low'], 0.7]
+])('a stock with wrong prices in %s is as one that lacks those days', (_, fields, days, wrong, factor) => {
+  const corrupt = (bar) => ({ ...bar, ...Object.fromEntries(wrong.map((field) => [field, bar[field] * factor])) })
+  const valueWith = (change) => {
+    const bars = only(fields, A).map((bar, day) => (days.includes(day) ? change(bar) : bar))
+    return backtestOf(marketOf({ A: bars, B: only(fields, B) })).value
+  }
+  expect(valueWith(corrupt)).toBeCloseTo(
+    valueWith(() => null),
+    10
+  )
+})
+
+test('a reverse split on a wild day is no gain, and a fall to the limit is no split', () => {
+  const wild = stepped(A, 40, 2, 0.5).map((bar, day) => (day === 40 ? { ...bar, high: 1.3 * bar.high } : bar))
+  expect(marketOf({ A: only(UNADJUSTED, wild) }).returns[0][40]).toBeNaN()
+  const atLimit = stepped(A, 40, (0.699 * A[39].close) / A[40].close, 0.1)
+  expect(marketOf({ A: atLimit }, { A: 'seoul' }).price[0][40] / A[39].close).toBeCloseTo(0.699)
 })
 
 test('a rebound from a crash that was traded is no spike', () => {

@@ -35,6 +35,8 @@ const ROUNDING = 1e-4
 const PRICE_ROUNDING = 1e-3
 /** A step beyond this has to show in the closes. */
 const LARGE_STEP = Math.log(1.2)
+/** So has a split beyond this, since many files list splits beside closes that allow for them. */
+const SMALL_SPLIT = Math.log(1.07)
 
 const sizeOf = (ratio: number): number => Math.abs(Math.log(ratio))
 const rounded = (price: number): number => Number(price.toPrecision(13))
@@ -73,9 +75,9 @@ class Steps {
     return sizeOf(ownStep / step) < (step === 1 ? PRICE_ROUNDING : sizeOf(step) / 2) ? ownStep : step
   }
 
-  private checked(step: number, before: Point, point: Point): number {
+  private checked(step: number, before: Point, point: Point, large = LARGE_STEP): number {
     if (sizeOf(step) < ROUNDING) return 1
-    if (sizeOf(step) < LARGE_STEP || showsInCloses(step, before, point)) return step
+    if (sizeOf(step) < large || showsInCloses(step, before, point)) return step
     this.rejected.push(point.day)
     return 1
   }
@@ -91,7 +93,7 @@ class Steps {
     const byDivisor = running((before.action?.divisor ?? NaN) / divisor)
     const byMultiplier = running(multiplier / (before.action?.multiplier ?? NaN))
     if (byMultiplier !== 1 || (isOneFile && multiplier && before.action?.multiplier)) return byDivisor * byMultiplier
-    return (byDivisor === 1 ? split : byDivisor) * dividendStep(point)
+    return (byDivisor === 1 ? this.checked(split, before, point, SMALL_SPLIT) : byDivisor) * dividendStep(point)
   }
 
   /** A file of adjusted closes allows for all its own actions, which an earlier download's last close does not. */

@@ -1,4 +1,5 @@
 import exchanges from '@resources/exchanges.json'
+import priceLimits from '@resources/price-limits.json'
 
 interface Exchange {
   suffixes: string[]
@@ -31,3 +32,13 @@ export function exchangeNamed(name: string): string | undefined {
     (key) => key.toUpperCase() === upper.replaceAll(' ', '-') || EXCHANGES[key].names.includes(upper)
   )
 }
+
+/** In percent, lowest first. Which one holds for a stock depends on its board. Tokyo's are in yen, and never below this. */
+export const PRICE_LIMITS: Partial<Record<string, number[]>> = priceLimits
+/** In percent. A limit price is rounded to the tick. */
+export const LIMIT_SLACK = 0.3
+
+/** Whether a return is just that of one of the exchange's limits, of `least` percent or more. */
+export const isLimitMove = (exchange: string, move: number, least = 0): boolean =>
+  PRICE_LIMITS[exchange]?.some((limit) => limit >= least && Math.abs(100 * Math.abs(move) - limit) <= LIMIT_SLACK) ??
+  false

@@ -1,7 +1,7 @@
 // How runs of formats 1 to 4 read prices. Their results depend on it, so it never changes.
 import type { Stock } from '@contract/datasets'
 import type { Series } from './bars'
-import { mayBeJump, splitBehind } from './jumps'
+import { mayBeJump, splitBehind } from './split-ratios'
 import { markHalts, unscreened, type IsKept, type Screened } from './screened'
 
 const WILD_RANGE = 1.2
@@ -34,12 +34,12 @@ export function screenByFirstRules(series: Series, { ticker }: Stock, isKept: Is
     if (divisor && !isKept('splits', day[bar])) {
       levelling *= divisor
       bars.still[bar] = 1
-      bars.faults.push({ kind: 'splits', bar, count: 1, text: '', divisor })
+      bars.steps.push({ bar, ratio: 1 / divisor, isDoubtful: false })
     }
     price[bar] = value * levelling
     last = bar
   }
-  for (const { bar } of bars.faults) if (!(openingRange(bars, bar) <= WILD_RANGE)) open[bar] = NaN
+  for (const { bar } of bars.steps) if (!(openingRange(bars, bar) <= WILD_RANGE)) open[bar] = NaN
   for (let bar = 0; bar < day.length; bar++) if (high[bar] < low[bar]) high[bar] = low[bar] = NaN
   markHalts(bars)
   if (ticker.startsWith('^')) bars.halted.fill(1)

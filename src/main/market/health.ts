@@ -35,7 +35,7 @@ export function faultsIn(series: Series, stock: Stock, verdicts: Verdict[] = [])
     .map(({ kind, bar, count, text }) => ({
       kind,
       date: toIsoDate(day[bar]),
-      text: kind === 'badPrices' && count > 1 ? `${text}, and likewise on ${counted(count - 1, 'more day')}` : text
+      text: kind === 'badPrices' && count > 1 ? `${text} (${counted(count, 'day')} in a row)` : text
     }))
 }
 

@@ -30,16 +30,19 @@ function mend(bars: Bar[], { kind, bar: first, count, cleared = [], divisor, isS
   }
 }
 
+/** Latest first. */
+const adjustedSplitsIn = (verdicts: Verdict[]): Verdict[] =>
+  uniqBy(verdicts.toReversed(), ({ fault, day }) => `${fault} ${day}`)
+    .filter(({ fault, action }) => fault === 'splits' && action === 'adjust')
+    .sort((a, b) => b.day - a.day)
+
 /**
  * History that ends before the stored days begin has no overlap to show its scale. It is taken to be from before as many
  * of the adjusted splits as leave the smallest step at the seam.
  */
-function onStoredScale(stored: Bar[], incoming: Bar[], verdicts: Verdict[]): Bar[] {
+function onStoredScale(stored: Bar[], incoming: Bar[], splits: Verdict[]): Bar[] {
   const last = incoming.at(-1)
   if (!last || !stored.length || last.day >= stored[0].day) return incoming
-  const splits = uniqBy(verdicts.toReversed(), ({ fault, day }) => `${fault} ${day}`)
-    .filter(({ fault, action }) => fault === 'splits' && action === 'adjust')
-    .sort((a, b) => b.day - a.day)
   const divisors = splits.reduce((all, { divisor }) => [...all, all[all.length - 1] * (divisor ?? 1)], [1])
   const divisor = minBy(divisors, (each) => Math.abs(Math.log(priceOf(last) / each / priceOf(stored[0])))) ?? 1
   return divisor === 1 ? incoming : incoming.map((bar) => beforeSplit(bar, divisor))
@@ -53,7 +56,12 @@ export function extendHistory(
   earlier: Verdict[],
   repairs: Repairs & { date?: string }
 ) {
-  const { bars, ...seam } = merged(stored, onStoredScale(stored, incoming, earlier))
+  const splits = adjustedSplitsIn(earlier)
+  const { bars, ...seam } = merged(
+    stored,
+    onStoredScale(stored, incoming, splits),
+    splits.map(({ day }) => day)
+  )
   const verdicts: Verdict[] = []
   const isAsked = repairs.splits ?? repairs.badPrices ?? repairs.highBelowLow ?? repairs.stale
   for (const fault of isAsked || earlier.length ? screen(toSeries(bars), stock, keptBy(earlier)).faults : []) {

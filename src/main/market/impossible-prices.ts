@@ -9,6 +9,9 @@ const OTHER_SCALE = 1.1
 /** An open, high or low this far from the closes on both sides needs turmoil: heavy volume, a wild day before, or a first day. */
 const STRAY = 1.5
 const BEYOND_TURMOIL = 5
+/** An open is traded at, so it gets less room, and less again where no range bears it out. */
+const STRAY_OPEN = 1.25
+const LONE_OPEN = 2
 export const SURGE = 2.5
 
 const DAY_PRICES = ['open', 'high', 'low'] as const
@@ -51,14 +54,22 @@ export function maskImpossible(bars: Screened, isKept: IsKept, spared = -1): voi
     }
     if (isOutside(open[bar], bar)) refuse(bar, ['open'], `opens at ${open[bar]}, outside ${rangeOn(bar)}`)
 
-    const top = STRAY * Math.max(close[bar], last || 0)
-    const bottom = Math.min(close[bar], last || Infinity) / STRAY
-    if (high[bar] > top || low[bar] < bottom || open[bar] > top || open[bar] < bottom) {
-      const stray = DAY_PRICES.filter((field) => bars[field][bar] > top || bars[field][bar] < bottom)
-      const far = bars[stray[0]][bar]
+    const top = Math.max(close[bar], last || 0)
+    const bottom = Math.min(close[bar], last || Infinity)
+    if (
+      high[bar] > top * STRAY ||
+      low[bar] < bottom / STRAY ||
+      open[bar] > top * STRAY_OPEN ||
+      open[bar] < bottom / STRAY_OPEN
+    ) {
       const isTurmoil = !last || volumeSurge(bars, bar) >= SURGE || high[bar - 1] / low[bar - 1] > STRAY
-      if (!isTurmoil || distance(far, close[bar]) > BEYOND_TURMOIL)
-        refuse(bar, stray, `has ${far} for its ${stray[0]}, far from its close of ${close[bar]}`)
+      const stray = DAY_PRICES.filter((field) => {
+        const usual = field === 'open' ? STRAY_OPEN : STRAY
+        const wild = field === 'open' && !high[bar] ? LONE_OPEN : BEYOND_TURMOIL
+        return Math.max(bars[field][bar] / top, bottom / bars[field][bar]) > (isTurmoil ? wild : usual)
+      })
+      if (stray.length)
+        refuse(bar, stray, `has ${bars[stray[0]][bar]} for its ${stray[0]}, far from its close of ${close[bar]}`)
     }
     last = close[bar]
   }
@@ -68,7 +79,7 @@ export function maskImpossible(bars: Screened, isKept: IsKept, spared = -1): voi
 const ROUNDING = 0.011
 const LEAST_STEP = 0.01
 /** A dividend this large shows in the open or the close. */
-const LARGE_STEP = 0.1
+const LARGE_STEP = 0.07
 
 /**
  * Fills `price`: the close times the file's own factor, adjusted over plain close. A day with no adjusted close takes the

@@ -4,11 +4,11 @@ import { PRICE_FIELDS, type PriceField, type Series } from './bars'
 import { firstFrom, fromIsoDate, type Day } from './days'
 import { screenByFirstRules } from './first-rules'
 import { missedSessions } from './holidays'
-import type { IsKept, Screened } from './screened'
+import type { IsKept } from './screened'
 import { screen } from './screening'
 import { calendarsOf, marketDays, sessionsPerYear, tradingDays } from './trading-days'
 
-/** A step in a stock's price that was taken out, as a split that nobody has ruled on. */
+/** A move that was left out, as a split or a last price that nobody has ruled on. */
 export interface Step {
   /** By index. */
   day: number
@@ -50,7 +50,8 @@ export const daysOf = (stocks: Stock[], series: Series[], rules: PriceRules): Da
 /** The last day, by index, that a series is forecast for: its delisting, and none for a driver. */
 export function lastForecastDay({ days }: Pick<Market, 'days'>, { kind, delistedOn }: Stock): number {
   if (kind !== 'stock') return -1
-  return delistedOn ? firstFrom(days, fromIsoDate(delistedOn) + 1) - 1 : Infinity
+  const delisting = delistedOn ? fromIsoDate(delistedOn) : Infinity
+  return delisting > days[days.length - 1] ? Infinity : firstFrom(days, delisting)
 }
 
 /** The change since the exchange's previous session: NaN if either value is missing, so a gap is never a move. */
@@ -110,12 +111,6 @@ function returnsOf(price: Float64Array, close: Float64Array, previous: Int32Arra
   return moves
 }
 
-function stepsOf({ faults, still }: Screened, places: Int32Array): Step[] {
-  return faults
-    .filter(({ kind, bar }) => kind === 'splits' && still[bar] && places[bar] >= 0)
-    .map(({ bar, divisor = 1, isDoubtful = false }) => ({ day: places[bar], ratio: 1 / divisor, isDoubtful }))
-}
-
 /** `kept` tells, for each stock, what the user has vouched for. */
 export function buildMarket(
   given: Stock[],
@@ -131,6 +126,9 @@ export function buildMarket(
   const rows = series.map((own, stock) => {
     const bars = (rules === 'first' ? screenByFirstRules : screen)(own, given[stock], kept[stock] ?? (() => false))
     const places = placesOf(bars.day, days)
+    // A delisting may be dated on a day with no session.
+    const lastDay = lastForecastDay({ days }, stocks[stock])
+    if (places.at(-1) === -1 && lastDay >= 0 && lastDay < days.length) places[places.length - 1] = lastDay
     const fields = Object.fromEntries(
       [...PRICE_FIELDS, 'price' as const].map((field) => [
         field,
@@ -146,7 +144,7 @@ export function buildMarket(
       returns: returnsOf(fields.price, fields.close, previous, rules),
       halted: isStock ? spread(bars.halted, places, new Uint8Array(days.length)) : new Uint8Array(days.length).fill(1),
       unproven: bars.unproven.map((bar) => places[bar]).filter((day) => day >= 0),
-      steps: stepsOf(bars, places)
+      steps: bars.steps.map(({ bar, ...step }) => ({ ...step, day: places[bar] })).filter(({ day }) => day >= 0)
     }
   })
   const names = [...PRICE_FIELDS, 'price', 'previous', 'returns', 'halted', 'unproven', 'steps'] as const

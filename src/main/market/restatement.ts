@@ -1,5 +1,6 @@
 import { PRICE_FIELDS, priceOf, rescaled, type Bar, type Scale } from './bars'
-import { mayBeJump, splitBehind } from './jumps'
+import type { Day } from './days'
+import { mayBeJump, splitBehind } from './split-ratios'
 
 /** Vendors round adjusted prices, so the same history differs by a little from one download to the next. */
 const ROUNDING = 1e-3
@@ -29,15 +30,17 @@ function completed(pair: Pair, neighbours: Pair[]): Bar {
 /**
  * The new prices over the stored ones at one end of their overlap, if the vendor has rescaled its history. One
  * corrected price is no such thing: it disagrees with its open and its neighbour, or it mends a jump from the bar
- * `beyond` the overlap.
+ * `beyond` the overlap. Nor is one wrong price, whose `neighbour` in the new file is back on the stored scale.
  */
-function scaleAt(outer: Pair, inner: Pair | undefined, beyond: Bar): Scale | undefined {
+function scaleAt(outer: Pair, inner: Pair | undefined, beyond: Bar, neighbour?: Bar): Scale | undefined {
   const priceRatio = (pair: Pair) => ratioOf(pair, 'adjClose') || ratioOf(pair, 'close')
   const adjusted = priceRatio(outer)
   const traded = ratioOf(outer, 'close') || adjusted
   if (Number.isNaN(adjusted) || (near(adjusted, 1) && near(traded, 1))) return
   const jumps = (bar: Bar) => mayBeJump(priceOf(bar) / priceOf(beyond))
   if (jumps(outer.old) && !jumps(outer.bar)) return
+  const leapsTo = (bar: Bar) => neighbour !== undefined && mayBeJump(priceOf(neighbour) / priceOf(bar))
+  if (leapsTo(outer.bar) && !leapsTo(outer.old)) return
   const agrees = near(ratioOf(outer, 'open'), traded) || (inner && near(priceRatio(inner), adjusted))
   if (!agrees && !splitBehind(traded)) {
     // A corrected close may come with a dividend, which shows in the adjusted close alone.
@@ -58,7 +61,11 @@ const inverse = ({ traded, adjusted, volume }: Scale): Scale => ({
  * A stock's history with newly imported bars laid over it. After a split or a dividend the vendor rescales all earlier
  * days, so whichever part ends sooner is brought to the other's scale: else the seam would show as a move.
  */
-export function merged(stored: Bar[], incoming: Bar[]): { bars: Bar[]; rescaledBy?: number; doubtful?: boolean } {
+export function merged(
+  stored: Bar[],
+  incoming: Bar[],
+  adjustedSplits: Day[] = []
+): { bars: Bar[]; rescaledBy?: number; doubtful?: boolean } {
   if (!stored.length) return { bars: incoming.slice() }
   const known = new Map(stored.map((bar) => [bar.day, bar]))
   const overlapOf = (bars: Bar[]) =>
@@ -66,12 +73,23 @@ export function merged(stored: Bar[], incoming: Bar[]): { bars: Bar[]; rescaledB
 
   const tail = overlapOf(incoming).slice(-2).reverse()
   const after = stored.find(({ day }) => day > (incoming.at(-1)?.day ?? Infinity))
-  const behind = after && tail.length ? scaleAt(tail[0], tail[1], after) : undefined
+  const behind =
+    after && tail.length
+      ? scaleAt(
+          tail[0],
+          tail[1],
+          after,
+          incoming.findLast(({ day }) => day < tail[0].bar.day)
+        )
+      : undefined
   const current = behind ? incoming.map((bar) => rescaled(bar, inverse(behind))) : incoming
 
   const head = overlapOf(current).slice(0, 2)
   const before = head.length ? stored.findLast(({ day }) => day < head[0].bar.day) : undefined
-  const ahead = before && scaleAt(head[0], head[1], before)
+  const second = before && current.find(({ day }) => day > head[0].bar.day)
+  // A file that begins on the eve of a split has one bar on the old scale.
+  const neighbour = second && !adjustedSplits.includes(second.day) ? second : undefined
+  const ahead = before && scaleAt(head[0], head[1], before, neighbour)
   const bars = new Map(stored.map((bar) => [bar.day, ahead && bar.day < head[0].bar.day ? rescaled(bar, ahead) : bar]))
   for (const bar of current) bars.set(bar.day, bar)
   overlapOf(current).forEach((pair, at, all) =>

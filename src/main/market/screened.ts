@@ -36,6 +36,8 @@ export interface Screened extends Record<PriceField | 'day', Float64Array> {
   halted: Uint8Array
   /** The bars whose price only the next could confirm. They may be outcomes, but no forecast reads them. */
   unproven: number[]
+  /** The moves that were left out as splits, or for doubt. `ratio` is the move if it was real. */
+  steps: { bar: number; ratio: number; isDoubtful: boolean }[]
   faults: Fault[]
 }
 
@@ -49,6 +51,7 @@ export function unscreened(series: Series): Screened {
     still: new Uint8Array(day.length),
     halted: new Uint8Array(day.length),
     unproven: [],
+    steps: [],
     faults: []
   }
 }

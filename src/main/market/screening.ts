@@ -44,19 +44,22 @@ function fromRate(bars: Screened): Screened {
 const NEXT_TO_NOTHING = 1e-9
 
 /** Finds a series' faults and masks them. docs/prices.md has the rules. */
-export function screen(series: Series, stock: Pick<Stock, 'kind' | 'delistedOn'>, isKept: IsKept): Screened {
+export function screen(
+  series: Series,
+  stock: Pick<Stock, 'kind' | 'exchange' | 'delistedOn'>,
+  isKept: IsKept
+): Screened {
   const bars = unscreened(series)
   if (stock.kind === 'rate') return fromRate(bars)
-  const isStock = stock.kind === 'stock'
   const final = bars.day.length - 1
   const delisting = stock.delistedOn && bars.day[final] === fromIsoDate(stock.delistedOn) ? final : -1
 
   maskImpossible(bars, isKept, delisting)
   adjustCloses(bars, isKept)
-  levelJumps(bars, isKept, isStock, delisting)
+  levelJumps(bars, stock, isKept, delisting)
   markStale(bars, isKept)
   // Many an index has a volume of zero on some days.
-  if (isStock) markHalts(bars)
+  if (stock.kind === 'stock') markHalts(bars)
   if (delisting >= 0) {
     bars.price[delisting] ||= NEXT_TO_NOTHING
     bars.halted[delisting] = 1

@@ -45,9 +45,9 @@ describe('a likely split', () => {
   })
 
   test.each([
-    ['a fall that went on through the day', file('high,low,close', ['101,99,100', '90,48,50'])],
+    ['a fall that went on through the day', file('high,low,close', ['101,99,100', '90,48,50', '52,49,51'])],
     ['a split that the adjusted close knows of', file('close,adj_close', ['100,50', '50,50'])],
-    ['a fall of a quarter', file('close', [100, 75])]
+    ['a fall of a quarter', file('close', [100, 75, 76])]
   ])('is not %s', async (_, rows) => {
     const dataset = newDataset()
     await dataset.write('A.csv', rows)
@@ -84,7 +84,7 @@ describe('a bad price', () => {
   test.each([
     ['0.1,11,9,10.1,10.1', /opens at 0.1, outside the day's range of 9 to 11/, ',11,9,10.1,10.1'],
     ['10,11,9,101,101', /closes at 101, outside/, null],
-    ['10,1010,9,1010,1010', /goes from 10.20 to 1,?010.00 for one day, and back to 10.30/, null],
+    ['10,1010,9,1010,1010', /goes from 10.20 to 1,?010.00 and back to 10.30/, null],
     ['10,1100,9,10.1,10.1', /has 1100 for its high/, '10,,9,10.1,10.1'],
     ['10,11,9,10.1,12', /adjusted close that moves 18% while its close moves −1%/, '10,11,9,10.1,'],
     ['10,11,9,-3,-3', /closes at -3/, null]
@@ -134,6 +134,7 @@ describe('a later file', () => {
     ['brings a split', [24, 26, 28], 2, [20, 22, 24, 26, 28]],
     ['brings a split, overlapping by a day', [26, 28], 3, [20, 22, 24, 26, 28]],
     ['corrects a price that looked like a split', [44, 48, 52], 1, [40, 44, 48, 52], [40, 22, 48, 52]],
+    ['has one wrong price on the day in common', [104, 53, 54], 3, [40, 44, 48, 104, 53, 54]],
     ['is from before a split', [80, 88], 0, [40, 44, 48, 52]]
   ])('%s', async (_, closes, first, expected, stored = [40, 44, 48, 52]) => {
     const dataset = newDataset()

@@ -102,3 +102,13 @@ describe('a reused ticker is two stocks', () => {
     expect(closesOf(await read([HEADER, rows[0]], [HEADER, '7,ACME,2024-06-03,60']))).toEqual(['ACME 4', 'ACME 60'])
   })
 })
+
+test("a stored company's file is known again after another has been separated from it", async () => {
+  const dataset = newDataset()
+  const first = ['ticker,date,close', 'ACME,2024-03-04,10', 'ACME,2024-03-05,11']
+  await dataset.write('first.csv', first)
+  await dataset.write('second.csv', [first[0], 'ACME,2024-06-03,50', 'ACME,2024-06-04,51'], {
+    reusedTickers: 'separate'
+  })
+  expect(await dataset.write('first.csv', first)).toMatch(/already has all/)
+})

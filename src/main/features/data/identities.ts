@@ -262,6 +262,8 @@ class Identities {
     this.move(named.map(({ part, to }) => ({ from: name, to, isMoved: (day: Day) => partOf(day) === part })))
     for (const { to, listings } of named) {
       this.list(to, listings)
+      // The stored part may bring no prices, and still has to learn its days.
+      if (!this.parts.prices.has(to)) this.parts.prices.set(to, new Float64Array())
       if (to !== name) this.notes.add('Companies that shared a ticker, kept apart', `${ticker} as ${to}`)
     }
   }
