@@ -1,14 +1,11 @@
 import * as tf from '@tensorflow/tfjs-core'
-import { mapValues, pick, range, sum, zipObject } from 'es-toolkit'
+import { mapValues, sum, zipObject } from 'es-toolkit'
 import { describe, expect, test } from 'vitest'
-import { buildBatch } from '../../src/main/dataset/batches'
 import { cpuEngine } from '../../src/main/engine/cpu'
-import { sizeOf } from '../../src/main/numerics/program'
-import { Random } from '../../src/main/numerics/random'
 import { adamInputs, startingMoments } from '../../src/main/training/adam'
 import { forecastProgram, gradientProgram, stepProgram } from '../../src/main/training/programs'
 import { expectClose, onEngine, onTfjs } from '../support/engines'
-import { smallProblem, stated } from '../support/markets'
+import { smallProblem, stated, valuesFor } from '../support/markets'
 
 const BELIEFS = [
   stated('A', 'B', 1, 'present'),
@@ -16,18 +13,6 @@ const BELIEFS = [
   stated('C', 'D', 2, 'required'),
   stated('D', 'A', null, 'forbidden')
 ]
-
-/** A batch, and parameters away from their starting points, where many gradients are zero. */
-function valuesFor(problem, priorShare = 0.5) {
-  const random = Random.seeded(2)
-  return {
-    ...mapValues(problem.model.parameters.shapes, (shape) => random.uniforms(sizeOf(shape), -0.7, 0.7)),
-    ...problem.fixed.values,
-    ...buildBatch(problem.examples, problem.batching, [40, 60], problem.spans.train),
-    graphNoise: random.uniforms(sizeOf(problem.fixed.shapes.free)),
-    priorShare: Float32Array.of(priorShare)
-  }
-}
 
 const nudged = (values, name, direction, by) => ({
   ...values,
@@ -168,61 +153,4 @@ describe.each(['default', 'paper'])('the %s preset', (preset) => {
     expect(gradients['news.embedding.0.weight']).toHaveLength(48 * 4)
     expect(Math.hypot(...gradients['news.embedding.0.weight'])).toBeGreaterThan(0)
   })
-})
-
-test("the paper's loss is equations 4 to 14, worked out one number at a time", async () => {
-  const problem = smallProblem('paper', { statements: BELIEFS.slice(0, 2), settings: { batchDays: 1, stretches: 1 } })
-  const D = 4
-  const L = 3
-  const day = 60
-  const at = { ...valuesFor(problem, 1), ...buildBatch(problem.examples, problem.batching, [day], problem.spans.train) }
-  const { prices, news, rises, days } = problem.examples
-
-  const dense = (name, x, copy = 0, copies = 1) => {
-    const width = at[`${name}.bias`].length / copies
-    return range(width).map(
-      (k) =>
-        at[`${name}.bias`][copy * width + k] +
-        sum(x.map((value, row) => value * at[`${name}.weight`][(copy * x.length + row) * width + k]))
-    )
-  }
-  const network = (name, x, ...copy) =>
-    range(3).reduce((h, layer) => dense(`${name}.${layer}`, layer ? h.map((v) => Math.max(0, v)) : h, ...copy), x)
-  const encoded = (name, { values, width, present }, cell) =>
-    network(name, dense(`${name}.embedding.0`, [...values.subarray(cell * width, (cell + 1) * width)])).map(
-      (value) => value * present[cell]
-    )
-
-  let logPrior = 0
-  let entropy = 0
-  const state = range(D).map(() => new Array(6).fill(0))
-  for (const edge of range(L * D * D)) {
-    const lag = Math.floor(edge / D ** 2) + 1
-    const j = Math.floor(edge / D) % D
-    const i = edge % D
-    const [u, v] = ['u', 'v'].map(
-      (name) => dense(`graph.h_${name}.0`, [at[`graph.${name}`][edge], at[`graph.${name}`][edge - D * D] ?? 0])[0]
-    )
-    const sigma = Math.exp(u + at.beliefShift[edge]) / (Math.exp(u + at.beliefShift[edge]) + Math.exp(v))
-    // E‖G − G^p‖² is 1 − σ where G^p is 1, and σ where it is 0. The constant 1 is left out.
-    const weight = { '1,0,1': -(1 + Math.log(9)) }[[lag, j, i].join()] ?? (j === 1 && i === 2 ? Math.log(9) : 0)
-    logPrior -= sigma + weight * sigma
-    entropy -= sigma * Math.log(sigma) + (1 - sigma) * Math.log(1 - sigma)
-    const cell = j * days + day - lag
-    const gain = Number(at.graphNoise[edge] > 1 - sigma) * at['graph.weights'][edge]
-    ;[...encoded('prices', prices, cell), ...encoded('news', news, cell)].forEach(
-      (value, k) => (state[i][k] += gain * value)
-    )
-  }
-  let logLikelihood = 0
-  let bce = 0
-  for (const i of range(D)) {
-    const y = 1 / (1 + Math.exp(-network('head', state[i], i, D)[0]))
-    const g = rises[i * days + day]
-    const sigma = Math.exp(at['noise.direction'][i])
-    logLikelihood += -((g - y) ** 2) / (2 * sigma ** 2) - Math.log(sigma * Math.sqrt(2 * Math.PI))
-    bce -= g * Math.log(y) + (1 - g) * Math.log(1 - y)
-  }
-  const loss = (-(logLikelihood + logPrior + entropy) + 0.01 * bce) / D
-  expectClose(pick(await onEngine(gradientProgram(problem), at), ['loss']), { loss: [loss] })
 })

@@ -42,9 +42,10 @@ beforeAll(() => {
 })
 
 describe.each(['default', 'paper'])('with the %s preset', (run) => {
-  test('the reasons add up to the forecast, reach down to headlines, and leave out a forbidden source', () => {
+  test('the reasons are those of the forecast, reach down to headlines, and leave out a forbidden source', () => {
     const { probability, base, reasons } = sandbox.json('explain', run, SOURCE)
     expect(probability).toBeCloseTo(probabilities(run)[SOURCE], 7)
+    // This checks only the change to probability. reasons.test.ts checks the parts before their remainder is shared out.
     expect(base + sumBy(reasons, ({ effect }) => effect)).toBeCloseTo(probability, 9)
     expect(reasons.filter(({ headline }) => headline).length).toBeGreaterThan(0)
     expect(reasons.map(({ source }) => source)).not.toContain(TARGET)
@@ -110,11 +111,13 @@ test('the spread lies around the forecast', () => {
 })
 
 test('a forecast is frozen once, scored when its day arrives, and outlives its run', () => {
-  const made = probabilities('paper')
-  const entries = () => sandbox.table('journal', '--dataset', 'm').filter(({ run }) => run === 'paper')
+  sandbox.run('import', upTo(prices, 498), '--dataset', 'frozen')
+  sandbox.run('train', '--dataset', 'frozen', '--run', 'frozen', ...TINY_PAPER)
+  const made = probabilities('frozen')
+  const entries = () => sandbox.table('journal', '--dataset', 'frozen')
   expect(entries()).toMatchObject([{ date: dates[498], accuracy: '', in_time: 'false' }])
-  sandbox.run('import', prices, '--dataset', 'm')
-  sandbox.run('delete', 'paper')
+  sandbox.run('import', prices, '--dataset', 'frozen')
+  sandbox.run('delete', 'frozen')
   const closeOf = (ticker, day) =>
     Number(readCsv(prices).find((bar) => bar.ticker === ticker && bar.date === dates[day]).close)
   const right = Object.entries(made).filter(
@@ -146,13 +149,11 @@ test('a walk joins forecasts that later days cannot reach, and each look at its 
 })
 
 test('an index imported after the run is held through its test days', () => {
-  sandbox.run(
-    'import',
-    sandbox.write('^IX.csv', ['date,close', ...dates.map((date, day) => `${date},${1000 + day}`)]),
-    '--dataset',
-    'm'
-  )
-  const { market: index, dates: tested } = sandbox.json('backtest', 'default', '--index', '^ix')
+  const levels = sandbox.write('^IX.csv', ['date,close', ...dates.map((date, day) => `${date},${1000 + day}`)])
+  sandbox.run('import', prices, '--dataset', 'indexed')
+  sandbox.run('train', '--dataset', 'indexed', '--run', 'indexed', ...TINY_PAPER)
+  sandbox.run('import', levels, '--dataset', 'indexed')
+  const { market: index, dates: tested } = sandbox.json('backtest', 'indexed', '--index', '^ix')
   expect(index.apv).toBeCloseTo((1000 + dates.indexOf(tested.at(-1))) / (999 + dates.indexOf(tested[0])), 12)
 })
 

@@ -25,8 +25,8 @@ import { forecastDays, type ForecastDays } from './forecast-days'
 /** News from this long before a session can belong to it. */
 const LONGEST_CLOSURE_DAYS = 14
 
-async function load(store: Store, { run, market }: ForecastDays) {
-  const fit = await fitOfRun(store, run)
+function load(store: Store, { run, market }: ForecastDays) {
+  const fit = fitOfRun(store, run)
   const sizes = {
     stocks: market.stocks.length,
     priceWidth: fit.scaling.prices.length,
@@ -42,14 +42,11 @@ async function load(store: Store, { run, market }: ForecastDays) {
 let loaded: { key: string; model: ReturnType<typeof load> } | undefined
 
 /** The model last used stays compiled for the next question. */
-async function open(store: Store, asked: ForecastDays) {
+function open(store: Store, asked: ForecastDays) {
   const { run, data, market, days, span } = asked
   const key = `${store.folder} ${run.id}`
   if (loaded?.key !== key) loaded = { key, model: load(store, asked) }
-  const { ensemble, priorAt } = await loaded.model.catch((error: unknown) => {
-    loaded = undefined
-    throw error
-  })
+  const { ensemble, priorAt } = loaded.model
   const since = (days[Math.max(0, span.start - run.settings.lags)] - LONGEST_CLOSURE_DAYS) * DAY_MS
   const before = (days[span.end - 1] + 1) * DAY_MS
   const observations = observationsOf(data, market, run.scorerId, latestRevision(store), { since, before })
@@ -59,11 +56,11 @@ async function open(store: Store, asked: ForecastDays) {
 }
 
 export async function forecastNow(store: Store, asked: ForecastDays): Promise<Float32Array> {
-  const { ensemble, history } = await open(store, asked)
+  const { ensemble, history } = open(store, asked)
   return ensemble.forecast(history, asked.span)
 }
 
-async function openDay(store: Store, { run: name, date }: DayRequest) {
+function openDay(store: Store, { run: name, date }: DayRequest) {
   const asked = forecastDays(store, { run: name, from: date, to: date })
   const { run, market, days, span } = asked
   if (run.walk && toIsoDate(days[span.start]) <= run.split.test.to)
@@ -76,29 +73,29 @@ async function openDay(store: Store, { run: name, date }: DayRequest) {
     if (stock < 0) throw new UserError('unknown-ticker', `The run "${name}" has no stock ${ticker}.`)
     return stock
   }
-  return { ...(await open(store, asked)), run, day: span.start, date: toIsoDate(days[span.start]), indexOf }
+  return { ...open(store, asked), run, day: span.start, date: toIsoDate(days[span.start]), indexOf }
 }
 
 export async function spreadOf(store: Store, request: DayRequest): Promise<Spread> {
-  const { ensemble, history, day } = await openDay(store, request)
+  const { ensemble, history, day } = openDay(store, request)
   return spreadOn(ensemble, history, day)
 }
 
 export async function explanationOf(store: Store, request: ExplainRequest): Promise<Explanation> {
-  const { ensemble, history, day, date, indexOf } = await openDay(store, request)
+  const { ensemble, history, day, date, indexOf } = openDay(store, request)
   const explained = await explain(ensemble, history, day, indexOf(request.ticker))
   if (explained) return { date, ...explained }
   throw new UserError('no-forecast', `${request.ticker} has no recent price before ${date}, so it has no forecast.`)
 }
 
 export async function whatIfOf(store: Store, request: WhatIfRequest): Promise<WhatIf> {
-  const { ensemble, history, day, date, indexOf } = await openDay(store, request)
+  const { ensemble, history, day, date, indexOf } = openDay(store, request)
   if (!day) throw new UserError('no-forecast', `There is no price before ${date} to change. Choose a later day.`)
   return whatIf(ensemble, history, day, indexOf(request.ticker), request)
 }
 
 export async function onnxOf(store: Store, name: string): Promise<Uint8Array> {
-  const { ensemble, history, day, run } = await openDay(store, { run: name })
+  const { ensemble, history, day, run } = openDay(store, { run: name })
   const graph = record(standaloneProgram(ensemble, await ensemble.members(history.priorOn(day))))
   const metadata = {
     tickers: JSON.stringify(history.market.stocks.map(({ ticker }) => ticker)),
