@@ -31,7 +31,7 @@ export const job = z.object({
   status: z.enum(['queued', 'running', 'succeeded', 'failed', 'cancelled', 'interrupted']),
   createdAt: z.string(),
   progress: progress.optional(),
-  /** What the user should know about a job that succeeded. */
+  /** What the user should know about the steps that succeeded. */
   notes: z.array(z.string()),
   failure: failure.optional()
 })

@@ -7,6 +7,6 @@ export interface TaskContext {
   /** For an endpoint. */
   key?: string
   report(progress: Progress): void
-  /** Makes the task's last change and marks its job as succeeded in one transaction. `change` returns the job's notes. */
+  /** Makes the task's last change in one transaction, in which a job's last step also marks its success. `change` returns notes for the job. */
   commit(change: () => string[]): void
 }

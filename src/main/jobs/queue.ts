@@ -6,7 +6,7 @@ import { activeJobOwners, insertJob, readJob, recentJobs, setJobStatus } from '.
 import { becomeOwner, isAlive } from '../store/owners'
 import { sweepPartials } from '../store/partials'
 import { withReserve } from '../store/reserve'
-import type { TaskInput } from './tasks'
+import type { Step, TaskInput, TaskName } from './tasks'
 import { runInWorker } from './worker-process'
 
 /** What every feature works on. */
@@ -14,12 +14,16 @@ export interface Workspace extends Store {
   jobs: JobQueue
 }
 
-interface Entry {
-  controller: AbortController
-  progress?: Progress
+interface JobOptions {
+  /** For an endpoint. */
   key?: string
   /** Takes back what was prepared for a job that fails or is cancelled. */
   undo?: () => void
+}
+
+interface Entry extends JobOptions {
+  controller: AbortController
+  progress?: Progress
 }
 
 /** These can take days, so they do not hold up the rest. */
@@ -30,7 +34,7 @@ const LANES: Partial<Record<Job['kind'], string>> = {
   experiment: 'experiment'
 }
 
-/** Runs this process's jobs in turn, each in a worker, and lists those of every process on the workspace. */
+/** Runs this process's jobs in turn, each step in a worker, and lists those of every process on the workspace. */
 export class JobQueue extends EventEmitter<{ change: [Job] }> {
   private readonly own = new Map<number, Entry>()
   private owner?: string
@@ -41,23 +45,32 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
     this.markOrphans()
   }
 
-  submit<Kind extends Job['kind']>(
+  /** A job of one step, which is the task of the same name. */
+  submit<Kind extends Job['kind'] & TaskName>(
     kind: Kind,
     subject: string,
     input: TaskInput<Kind>,
-    extras: Pick<Entry, 'undo' | 'key'> = {}
+    options: JobOptions = {}
   ): Job {
+    return this.submitSteps(kind, subject, [{ task: kind, input } as Step], options)
+  }
+
+  /**
+   * The steps run in turn, until one fails or the job is cancelled, and what each has committed stays. A job is resumed
+   * by submitting it again, so a step has to skip what it finds done.
+   */
+  submitSteps(kind: Job['kind'], subject: string, steps: Step[], options: JobOptions = {}): Job {
     const insert = () =>
-      insertJob(this.store, { kind, subject, input, owner: (this.owner ??= becomeOwner(this.store.folder)) })
+      insertJob(this.store, { kind, subject, input: steps, owner: (this.owner ??= becomeOwner(this.store.folder)) })
     const id = kind === 'remove' ? withReserve(this.store.folder, insert) : insert()
-    const entry: Entry = { controller: new AbortController(), ...extras }
+    const entry: Entry = { controller: new AbortController(), ...options }
     this.own.set(id, entry)
     const job = this.announce(id)
     const lane = LANES[kind] ?? 'rest'
     const ready = this.lanes.get(lane) ?? Promise.resolve()
     this.lanes.set(
       lane,
-      ready.then(() => this.run(id, kind, input, entry)).catch((error: unknown) => this.abandon(job, error))
+      ready.then(() => this.run(id, steps, entry)).catch((error: unknown) => this.abandon(job, error))
     )
     return job
   }
@@ -92,20 +105,21 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
     return job
   }
 
-  private async run(id: number, task: Job['kind'], input: TaskInput<Job['kind']>, entry: Entry): Promise<void> {
+  private async run(id: number, steps: Step[], entry: Entry): Promise<void> {
     const { signal } = entry.controller
     if (signal.aborted) return
-    const onProgress = (progress: Progress) => {
-      entry.progress = progress
-      this.announce(id)
-    }
     try {
       this.setStatus(id, 'running')
       this.announce(id)
-      await runInWorker(
-        { task, input, workspace: this.store.folder, jobId: id, key: entry.key },
-        { signal, onProgress }
-      )
+      for (const [index, step] of steps.entries()) {
+        signal.throwIfAborted()
+        const onProgress = (progress: Progress) => {
+          entry.progress = { ...progress, fraction: (index + progress.fraction) / steps.length }
+          this.announce(id)
+        }
+        const job = { id, isLastStep: index === steps.length - 1 }
+        await runInWorker({ ...step, workspace: this.store.folder, job, key: entry.key }, { signal, onProgress })
+      }
       this.end(id, 'succeeded')
     } catch (error) {
       const failure = toFailure(error)
@@ -131,7 +145,7 @@ export class JobQueue extends EventEmitter<{ change: [Job] }> {
 
   /** Nothing can be deleted while a job seems to be at work, so this has to fit on a full disk too. */
   private setStatus(id: number, status: Job['status'], failure?: Job['failure']): boolean {
-    return withReserve(this.store.folder, () => setJobStatus(this.store, id, status, { failure }))
+    return withReserve(this.store.folder, () => setJobStatus(this.store, id, status, failure))
   }
 
   private announce(id: number): Job {

@@ -9,3 +9,6 @@ export interface Tasks {}
 export type TaskName = keyof Tasks
 export type TaskInput<Name extends TaskName> = Parameters<Tasks[Name]>[0]
 export type TaskResult<Name extends TaskName> = Awaited<ReturnType<Tasks[Name]>>
+
+/** One task of a job. */
+export type Step = { [Name in TaskName]: { task: Name; input: TaskInput<Name> } }[TaskName]

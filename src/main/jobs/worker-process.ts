@@ -10,7 +10,8 @@ export interface TaskRequest<Name extends TaskName = TaskName> {
   task: Name
   input: TaskInput<Name>
   workspace: string
-  jobId?: number
+  /** The job that the task is a step of, if any. */
+  job?: { id: number; isLastStep: boolean }
   /** An endpoint's key, which travels with the request and is never stored. */
   key?: string
 }

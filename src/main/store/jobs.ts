@@ -25,21 +25,14 @@ export function insertJob(
 }
 
 /** A job that has ended stays as it ended. */
-export function setJobStatus(
-  { db }: Store,
-  id: number,
-  status: Job['status'],
-  outcome: { notes?: string[]; failure?: Failure } = {}
-): boolean {
-  const update = db.prepare(`UPDATE jobs SET status = ?, notes = ?, failure = ? WHERE id = ? AND ${ACTIVE}`)
-  return (
-    update.run(
-      status,
-      JSON.stringify(outcome.notes ?? []),
-      outcome.failure ? JSON.stringify(outcome.failure) : null,
-      id
-    ).changes > 0
-  )
+export function setJobStatus({ db }: Store, id: number, status: Job['status'], failure?: Failure): boolean {
+  const update = db.prepare(`UPDATE jobs SET status = ?, failure = ? WHERE id = ? AND ${ACTIVE}`)
+  return update.run(status, failure ? JSON.stringify(failure) : null, id).changes > 0
+}
+
+export function addJobNotes(store: Store, id: number, notes: string[]): void {
+  const all = [...readJob(store, id).notes, ...notes]
+  store.db.prepare(`UPDATE jobs SET notes = ? WHERE id = ? AND ${ACTIVE}`).run(JSON.stringify(all), id)
 }
 
 export function readJob({ db }: Store, id: number): Job {

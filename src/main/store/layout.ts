@@ -1,6 +1,8 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { attempt } from 'es-toolkit'
+import { benchmark as benchmarkName, type Benchmark } from '@contract/datasets'
+import { BENCHMARKS } from '../market/benchmarks'
 import { CATALOGUE } from '../scoring/catalogue'
 
 // Which files are ours. A workspace's folder may hold the user's files too, even in folders with the names of ours,
@@ -34,6 +36,10 @@ export const filesOfRun = (workspace: string, runId: number): string[] =>
 
 export const formatCopy = (format: number): string => join('backups', `format-${format}.sqlite`)
 
+/** A benchmark that is downloaded and not yet imported. */
+export const archiveOf = (benchmark: Benchmark): string =>
+  join(`download-${BENCHMARKS[benchmark].home?.revision}`, `${benchmark}.zip`)
+
 /** The older formats of which the workspace kept a copy, newest first. */
 export const keptFormats = (workspace: string): number[] =>
   entriesOf(workspace, 'backups', FORMAT_COPY)
@@ -49,11 +55,12 @@ export function storedFiles(workspace: string): string[] {
   ]
 }
 
-/** What a backup leaves out and a move takes along: models, earlier states, and the window's place and keys. */
+/** What a backup leaves out and a move takes along: models, downloads, earlier states, and the window's place and keys. */
 export function sideFiles(workspace: string): string[] {
   const models = Object.entries(CATALOGUE).flatMap(([key, { files }]) => files.map((file) => join('models', key, file)))
   return [
     ...models.flatMap((name) => [name, `${name}.partial`]).filter((name) => exists(join(workspace, name))),
+    ...benchmarkName.options.map(archiveOf).filter((name) => exists(join(workspace, name))),
     ...keptFormats(workspace).map(formatCopy),
     ...entriesOf(workspace, 'backups', REPLACED).flatMap((replaced) =>
       storedFiles(join(workspace, replaced)).map((name) => join(replaced, name))

@@ -1,7 +1,12 @@
+import { rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { attempt } from 'es-toolkit'
+import type { Benchmark } from '@contract/datasets'
 import { isDiskFull } from '@contract/errors'
 import { transaction, type Store } from './database'
 import { deleteDatasetRows } from './datasets'
+import { removeIfEmpty } from './disk'
+import { archiveOf } from './layout'
 import { lendingReserve, withReserve } from './reserve'
 import { RunFiles } from './run-files'
 import { deleteRunRow } from './runs'
@@ -14,6 +19,12 @@ const PAGES_AT_ONCE = 100
 export function removeRun(store: Store, runId: number): void {
   withReserve(store.folder, () => deleteRunRow(store, runId))
   new RunFiles(store, runId).removeAll()
+}
+
+export function removeArchive(workspace: string, benchmark: Benchmark): void {
+  const path = join(workspace, archiveOf(benchmark))
+  rmSync(path, { force: true })
+  removeIfEmpty(dirname(path))
 }
 
 /** Each piece is written back before the next, so the log needs room for one piece only. */

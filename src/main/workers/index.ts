@@ -3,7 +3,7 @@ import { toFailure } from '@contract/errors'
 import type { TaskContext } from '../jobs/context'
 import type { TaskRequest, WorkerMessage } from '../jobs/worker-process'
 import { openStore, transaction } from '../store/database'
-import { setJobStatus } from '../store/jobs'
+import { addJobNotes, setJobStatus } from '../store/jobs'
 import { tasks } from './tasks'
 
 const PROGRESS_GAP_MS = 200
@@ -17,7 +17,7 @@ function stopIfOrphaned(): void {
   if (process.ppid !== parent || !process.connected) process.exit(1)
 }
 
-function contextFor({ workspace, jobId, key }: TaskRequest): TaskContext {
+function contextFor({ workspace, job, key }: TaskRequest): TaskContext {
   const store = openStore(workspace)
   let last = { at: -Infinity, hasTimeLeft: false }
   return {
@@ -35,7 +35,8 @@ function contextFor({ workspace, jobId, key }: TaskRequest): TaskContext {
       transaction(store, () => {
         const notes = change()
         stopIfOrphaned()
-        if (jobId) setJobStatus(store, jobId, 'succeeded', { notes })
+        if (job) addJobNotes(store, job.id, notes)
+        if (job?.isLastStep) setJobStatus(store, job.id, 'succeeded')
       })
   }
 }

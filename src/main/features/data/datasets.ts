@@ -4,10 +4,12 @@ import { UserError } from '@contract/errors'
 import type { DownloadRequest, ImportRequest } from '@contract/imports'
 import { isActive, type Job } from '@contract/jobs'
 import type { Workspace } from '../../jobs/queue'
+import type { Step } from '../../jobs/tasks'
 import { columnOf, PRICE_FIELDS, type PriceField } from '../../market/bars'
 import { rangeOf, toIsoDate, type Day } from '../../market/days'
 import { tradingDays } from '../../market/trading-days'
 import type { Store } from '../../store/database'
+import { removeArchive } from '../../store/removal'
 import { marketData, requireDataset, type MarketData } from './market-data'
 
 export const SAMPLE_DATASET = 'Sample market'
@@ -16,8 +18,12 @@ export function startImport({ jobs }: Workspace, request: ImportRequest): Job {
   return jobs.submit('import', request.dataset, { ...request, paths: request.paths.map((path) => resolve(path)) })
 }
 
-export function startBenchmark({ jobs }: Workspace, request: DownloadRequest): Job {
-  return jobs.submit('benchmark', request.dataset, request)
+export function startBenchmark({ jobs, folder }: Workspace, input: DownloadRequest): Job {
+  const steps: Step[] = [
+    { task: 'downloadArchive', input },
+    { task: 'importArchive', input }
+  ]
+  return jobs.submitSteps('benchmark', input.dataset, steps, { undo: () => removeArchive(folder, input.benchmark) })
 }
 
 export function startRemoval(workspace: Workspace, dataset: string): Job {

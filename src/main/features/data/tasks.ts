@@ -1,17 +1,12 @@
-import { createWriteStream } from 'node:fs'
-import { mkdir } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { basename, join } from 'node:path'
-import { pipeline } from 'node:stream/promises'
+import { basename } from 'node:path'
 import { pick } from 'es-toolkit'
 import { SCORE_NAMES, type UndoRequest } from '@contract/datasets'
-import { causeOf, toFailure, UserError } from '@contract/errors'
+import { toFailure } from '@contract/errors'
 import type { RepairRequest } from '@contract/health'
-import { spellings, type DownloadRequest, type ImportRequest, type Preview } from '@contract/imports'
+import { spellings, type ImportRequest, type Preview } from '@contract/imports'
 import type { ScorerFacts } from '@contract/scoring'
 import { counted } from '@contract/wording'
 import { readDelivery, type Background } from '../../importing/delivery'
-import { checkLimit } from '../../importing/limits'
 import { Notes } from '../../importing/notes'
 import { previewOf } from '../../importing/preview'
 import { tickerMap } from '../../importing/tickers'
@@ -22,7 +17,6 @@ import { sampleMarket } from '../../market/sample'
 import type { Store } from '../../store/database'
 import { findDataset, insertTrueEdges } from '../../store/datasets'
 import { readAnswers, saveAnswers } from '../../store/decisions'
-import { partialIn } from '../../store/partials'
 import { listStocks } from '../../store/stocks'
 import { addDelivery, addRepairs } from './deliveries'
 import { requireDataset } from './market-data'
@@ -125,34 +119,6 @@ export async function importFiles(request: ImportRequest, context: TaskContext):
     for (const signature of delivery.signatures) saveAnswers(store, id, signature, stated)
     return [summary, ...notes.lines]
   })
-}
-
-export async function downloadBenchmark(request: DownloadRequest, context: TaskContext): Promise<void> {
-  const { repository = '', revision } = BENCHMARKS[request.benchmark].home ?? {}
-  const url = `${process.env.CAUSALSTOCK_GITHUB ?? 'https://github.com'}/${repository}/archive/${revision}.zip`
-  using folder = partialIn(context.store.folder, tmpdir())
-  await mkdir(folder.path, { mode: 0o700 })
-  const path = join(folder.path, `${request.benchmark}.zip`)
-  async function* counting(pieces: AsyncIterable<Uint8Array>) {
-    let bytes = 0
-    for await (const piece of pieces) {
-      checkLimit('importBytes', (bytes += piece.length), url)
-      if (bytes % 2 ** 20 < piece.length) context.report({ stage: `Downloading: ${bytes >> 20} MB`, fraction: 0 })
-      yield piece
-    }
-  }
-  try {
-    const { ok, status, body } = await fetch(url)
-    if (!ok || !body) throw new Error(`it answered ${status}`)
-    await pipeline(body, counting, createWriteStream(path))
-  } catch (error) {
-    const remedy = 'Try again, or download it yourself and import the zip.'
-    throw new UserError(
-      'download',
-      `${url} could not be downloaded: ${causeOf(error) ?? (error as Error).message}. ${remedy}`
-    )
-  }
-  await importFiles({ ...request, paths: [path] }, context)
 }
 
 export function repair(request: RepairRequest, context: TaskContext): void {
