@@ -8,7 +8,7 @@ import type { FaultKind, IsKept } from './screened'
 import { screen } from './screening'
 
 /** What the user decided about one finding. It holds whenever the same rows are imported again. */
-export interface Verdict {
+export interface Decision {
   fault: FaultKind
   day: Day
   action: NonNullable<Repairs[FaultKind]>
@@ -18,19 +18,19 @@ export interface Verdict {
 
 const MANY_BREAKS = 10
 
-export const verdictOn = (verdicts: Verdict[], kind: FaultKind, day: Day): Verdict | undefined =>
-  verdicts.findLast((each) => each.fault === kind && each.day === day)
+export const decisionOn = (decisions: Decision[], kind: FaultKind, day: Day): Decision | undefined =>
+  decisions.findLast((each) => each.fault === kind && each.day === day)
 
 export const keptBy =
-  (verdicts: Verdict[] = []): IsKept =>
+  (decisions: Decision[] = []): IsKept =>
   (kind, day) =>
-    verdictOn(verdicts, kind, day)?.action === 'keep'
+    decisionOn(decisions, kind, day)?.action === 'keep'
 
 /** The faults that nobody has ruled on. */
-export function faultsIn(series: Series, stock: Stock, verdicts: Verdict[] = []): Omit<Finding, 'ticker'>[] {
-  const { faults, day } = screen(series, stock, keptBy(verdicts))
+export function faultsIn(series: Series, stock: Stock, decisions: Decision[] = []): Omit<Finding, 'ticker'>[] {
+  const { faults, day } = screen(series, stock, keptBy(decisions))
   return faults
-    .filter(({ kind, bar }) => !verdictOn(verdicts, kind, day[bar]))
+    .filter(({ kind, bar }) => !decisionOn(decisions, kind, day[bar]))
     .sort((a, b) => a.bar - b.bar)
     .map(({ kind, bar, count, text }) => ({
       kind,

@@ -1,20 +1,20 @@
 import { importOptions, type ImportOptions } from '@contract/imports'
-import type { Verdict } from '../market/health'
+import type { Decision } from '../market/health'
 import type { Store } from './database'
 import { heldIn, type DataVersion } from './datasets'
 import { parseStored } from './stored-json'
 
 /** By stock id, oldest first. */
-export function readVerdicts({ db }: Store, version: DataVersion): Map<number, Verdict[]> {
-  const query = db.prepare<[number], Verdict & { stockId: number }>(`
+export function readDecisions({ db }: Store, version: DataVersion): Map<number, Decision[]> {
+  const query = db.prepare<[number], Decision & { stockId: number }>(`
     SELECT stock_id AS stockId, fault, day, action, divisor FROM verdicts JOIN stocks ON stocks.id = stock_id
     WHERE dataset_id = ? AND ${heldIn(version)} ORDER BY version`)
   return Map.groupBy(query.all(version.id), ({ stockId }) => stockId)
 }
 
-export function insertVerdicts({ db }: Store, stockId: number, version: number, verdicts: Verdict[]): void {
+export function insertDecisions({ db }: Store, stockId: number, version: number, decisions: Decision[]): void {
   const insert = db.prepare('INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?)')
-  for (const { fault, day, action, divisor } of verdicts) insert.run(stockId, version, fault, day, action, divisor)
+  for (const { fault, day, action, divisor } of decisions) insert.run(stockId, version, fault, day, action, divisor)
 }
 
 /** What the user said of a data set's files: by header, and under '' what holds for all of them. */

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { NSelect } from 'naive-ui'
 import { computed } from 'vue'
+import { STRATEGY_FACTS } from '@contract/strategies'
 import NumberField from '../shared/NumberField.vue'
 import { stockChoices } from '../shared/options'
 import { useCall } from '../shared/use-call'
@@ -15,19 +16,18 @@ const stocks = useCall(
   () => ({ dataset }),
   () => workspace.dataset?.version
 )
-const indices = computed(() => stockChoices((stocks.value ?? []).filter(({ prices }) => prices)))
+const indices = computed(() =>
+  stockChoices((stocks.value ?? []).filter(({ prices, kind }) => prices && kind !== 'rate'))
+)
 
-const STRATEGIES = [
-  { label: 'Top stocks', value: 'top' },
-  { label: 'Long and short', value: 'long-short' },
-  { label: 'By probability', value: 'weighted' },
-  { label: 'Low turnover', value: 'low-turnover' }
-]
+const STRATEGIES = Object.entries(STRATEGY_FACTS).map(([value, { label }]) => ({ label, value }))
 const COUNT = { min: 1, whole: true }
 const BASIS_POINTS = { min: 0, max: 1000, unit: 'bp' }
 const numbers = computed(() => [
   { key: 'top' as const, label: 'Stocks held', limits: COUNT },
-  ...(portfolio.form.strategy === 'low-turnover' ? [{ key: 'swaps' as const, label: 'Swaps', limits: COUNT }] : []),
+  ...(STRATEGY_FACTS[portfolio.form.strategy].usesSwaps
+    ? [{ key: 'swaps' as const, label: 'Swaps', limits: COUNT }]
+    : []),
   { key: 'costBps' as const, label: 'Cost', limits: BASIS_POINTS },
   { key: 'slippageBps' as const, label: 'Slippage', limits: BASIS_POINTS }
 ])

@@ -20,7 +20,7 @@ export function findingsOf(data: MarketData): Finding[] {
     const series = data.series[index]
     const sessions = stock.kind === 'stock' ? (data.calendars.get(exchange) ?? []) : []
     return [
-      ...faultsIn(series, stock, data.verdicts.get(id)).map(({ kind, ...fault }) => ({ kind, ticker, ...fault })),
+      ...faultsIn(series, stock, data.decisions.get(id)).map(({ kind, ...fault }) => ({ kind, ticker, ...fault })),
       ...gapsIn([...columnOf(series, 'day')], sessions).map((gap) => ({ kind: 'gap' as const, ticker, ...gap }))
     ]
   })

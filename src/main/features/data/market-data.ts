@@ -5,12 +5,12 @@ import type { PriceRules } from '@contract/runs'
 import { sessionFinder } from '../../dataset/question'
 import { barsSince, lastDayOf, lengthOf } from '../../market/bars'
 import type { Day } from '../../market/days'
-import { keptBy, type Verdict } from '../../market/health'
+import { keptBy, type Decision } from '../../market/health'
 import { buildMarket, daysOf, rolesOf, type Market } from '../../market/market'
 import { calendarsOf } from '../../market/trading-days'
 import type { Store } from '../../store/database'
 import { findDataset, listDatasets, readClosingTimes, type DataVersion } from '../../store/datasets'
-import { readVerdicts } from '../../store/decisions'
+import { readDecisions } from '../../store/decisions'
 import {
   countNews,
   publicationsOf,
@@ -40,7 +40,7 @@ export class MarketData {
   readonly stocks: StoredStock[]
   readonly series: Float64Array[]
   /** By stock id. */
-  readonly verdicts: Map<number, Verdict[]>
+  readonly decisions: Map<number, Decision[]>
   /** The stock that news is about, by the id that it is stored under. */
   private readonly subjects: Map<number, StoredStock>
   private readonly indices: Map<string, number>
@@ -70,7 +70,7 @@ export class MarketData {
     this.indices = new Map(this.stocks.map(({ ticker }, index) => [ticker, index]))
     this.subjects = subjectsOf(all)
     this.series = this.stocks.map(({ id }) => readSeries(store, id, version))
-    this.verdicts = readVerdicts(store, version)
+    this.decisions = readDecisions(store, version)
   }
 
   /** The sessions of each exchange. */
@@ -120,7 +120,7 @@ export class MarketData {
     return buildMarket(
       chosen.map((index) => publicPart(this.stocks[index])),
       chosen.map((index) => (since ? barsSince(this.series[index], since) : this.series[index])),
-      chosen.map((index) => keptBy(this.verdicts.get(this.stocks[index].id))),
+      chosen.map((index) => keptBy(this.decisions.get(this.stocks[index].id))),
       rules
     )
   }

@@ -7,14 +7,14 @@ import { applyActions, type Action } from '../../market/actions'
 import { layerBetween, lengthOf, toBars, type Bar, type Series } from '../../market/bars'
 import { toIsoDate } from '../../market/days'
 import type { StockFacts } from '../../market/delivery'
-import type { Verdict } from '../../market/health'
+import type { Decision } from '../../market/health'
 import { extendHistory } from '../../market/history'
 import { kindOfTicker } from '../../market/kinds'
 import { holderOn, joinListings, type Listing } from '../../market/listings'
 import { nameMatcher } from '../../market/names'
 import type { Store } from '../../store/database'
 import type { DataVersion } from '../../store/datasets'
-import { insertVerdicts, readVerdicts } from '../../store/decisions'
+import { insertDecisions, readDecisions } from '../../store/decisions'
 import { insertPriceSource, readPriceSources, type PriceSource } from '../../store/price-sources'
 import { insertPriceLayer, listStocks, pricedIds, readSeries, saveStock, type StoredStock } from '../../store/stocks'
 
@@ -26,7 +26,7 @@ type Facts = Omit<StoredStock, 'id'>
 interface Arrival {
   incoming: Series
   layer: Series
-  verdicts: Verdict[]
+  decisions: Decision[]
   added: number
   restated: number
 }
@@ -40,7 +40,7 @@ export class StockUpdates {
   readonly arrivals = new Map<string, Arrival>()
   /** The tickers whose facts change. */
   readonly described = new Set<string>()
-  private readonly verdicts: Map<number, Verdict[]>
+  private readonly decisions: Map<number, Decision[]>
   private readonly storedSources: Map<number, PriceSource[]>
   /** What this version adds to them, by ticker. */
   private readonly sources = new Map<string, PriceSource>()
@@ -52,7 +52,7 @@ export class StockUpdates {
   ) {
     this.stored = new Map(listStocks(store, version).map((stock) => [stock.ticker, stock]))
     this.stocks = new Map(this.stored.values().map((stock) => [stock.ticker, omit(stock, ['id'])]))
-    this.verdicts = readVerdicts(store, version)
+    this.decisions = readDecisions(store, version)
     this.storedSources = readPriceSources(store, version)
   }
 
@@ -64,7 +64,7 @@ export class StockUpdates {
   get changed(): boolean {
     return (
       this.described.size + this.sources.size + this.prices > 0 ||
-      this.arrivals.values().some(({ verdicts }) => verdicts.length)
+      this.arrivals.values().some(({ decisions }) => decisions.length)
     )
   }
 
@@ -129,9 +129,9 @@ export class StockUpdates {
     const { store, version } = this
     const ids = new Map(this.stored.values().map(({ ticker, id }) => [ticker, id]))
     for (const ticker of this.described) ids.set(ticker, saveStock(store, version, this.stocks.get(ticker) as Facts).id)
-    for (const [ticker, { layer, verdicts }] of this.arrivals) {
+    for (const [ticker, { layer, decisions }] of this.arrivals) {
       const id = ids.get(ticker) as number
-      insertVerdicts(store, id, version.version, verdicts)
+      insertDecisions(store, id, version.version, decisions)
       if (lengthOf(layer)) insertPriceLayer(store, id, version.version, layer)
     }
     for (const [ticker, source] of this.sources)
@@ -173,23 +173,23 @@ export class StockUpdates {
     if (this.arrivals.has(ticker))
       throw new UserError('two-spellings', `The files spell ${ticker} in two ways. Map both names to it.`, 'map')
     const stored = this.storedBars(ticker)
-    const earlier = this.verdicts.get(this.stored.get(ticker)?.id ?? 0) ?? []
+    const earlier = this.decisions.get(this.stored.get(ticker)?.id ?? 0) ?? []
     const plain = { stored, incoming: toBars(incoming) }
     const parts = actions?.length
       ? this.adjusted(this.stocks.get(ticker) as Facts, stored, plain.incoming, actions)
       : plain
     const stock = this.checkDelisting(ticker, parts.incoming.at(-1))
-    const { bars, verdicts, rescaledBy, doubtful } = extendHistory(
+    const { bars, decisions, rescaledBy, doubtful } = extendHistory(
       stock,
       parts.stored,
       parts.incoming,
       earlier,
       repairs
     )
-    for (const { action, day } of verdicts) notes.add(DONE[action], `${ticker} on ${toIsoDate(day)}`)
+    for (const { action, day } of decisions) notes.add(DONE[action], `${ticker} on ${toIsoDate(day)}`)
 
     const { layer, restated } = layerBetween(stored, bars)
-    this.arrivals.set(ticker, { incoming, layer, verdicts, added: lengthOf(layer) - restated, restated })
+    this.arrivals.set(ticker, { incoming, layer, decisions, added: lengthOf(layer) - restated, restated })
     if (!lengthOf(layer)) return
     if (rescaledBy)
       notes.add(

@@ -98,7 +98,7 @@ function cellsOn(
       delistedOn,
       exchange,
       sector,
-      data.verdicts.get(id)?.map(({ day, action }) => [day, action])
+      data.decisions.get(id)?.map(({ day, action }) => [day, action])
     ])
   const prices = digestOf(JSON.stringify(market), ...series.map(toBlob))
   const scorers = rankedScorers(store, dataset)
