@@ -26,7 +26,8 @@ test('prices come out as they went in, and importing them again changes nothing'
   const numeric = (rows) =>
     rows.map(({ date, ticker, ...figures }) => [date, ticker, ...Object.values(figures).map(Number)])
   expect(numeric(sandbox.table('export', 'prices', '--dataset', 'market'))).toEqual(numeric(readCsv(prices)))
-  expect(sandbox.json('import', prices, '--dataset', 'market')).toMatchObject({ version: 1, prices: 3000 })
+  const { version } = sandbox.json('datasets').find(({ name }) => name === 'market')
+  expect(sandbox.json('import', prices, '--dataset', 'market')).toMatchObject({ version, prices: 3000 })
 })
 
 test('a seed gives the same result again, and another seed does not', () => {

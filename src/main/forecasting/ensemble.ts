@@ -10,7 +10,7 @@ import type { Arrays, Engine, Executable, Program } from '../numerics/program'
 import type { Problem } from '../training/problem'
 import { graphProgram, logitProgram, type MeanGraph, type Member } from './programs'
 
-const BLOCK_DAYS = 64
+const DAYS_PER_PASS = 64
 
 /** All that training settled. */
 export interface Fit {
@@ -80,19 +80,19 @@ export class Ensemble implements AsyncDisposable {
   /** [day, stock] over the span, which may run past the data: before calibration, and NaN with no recent price. */
   async logits({ examples, priorOn }: History, span: Span): Promise<Float32Array> {
     const { stocks } = examples
-    const program = await this.forward(BLOCK_DAYS)
+    const program = await this.forward(DAYS_PER_PASS)
     const logits = new Float32Array((span.end - span.start) * stocks)
     for (let start = span.start, end; start < span.end; start = end) {
       // A belief dated after training takes hold on its day, and leaves the forecasts before it alone.
       const prior = priorOn(start)
-      for (end = start + 1; end < Math.min(span.end, start + BLOCK_DAYS) && priorOn(end) === prior;) end++
-      const inputs = buildInputs(examples, this.batchingOf(BLOCK_DAYS), [start])
+      for (end = start + 1; end < Math.min(span.end, start + DAYS_PER_PASS) && priorOn(end) === prior;) end++
+      const inputs = buildInputs(examples, this.batchingOf(DAYS_PER_PASS), [start])
       const members = await this.members(prior)
       for (const member of members) {
         const { logit } = await program.run({ ...member, ...inputs })
         for (let day = start; day < end; day++)
           for (let stock = 0; stock < stocks; stock++)
-            logits[(day - span.start) * stocks + stock] += logit[stock * BLOCK_DAYS + day - start] / members.length
+            logits[(day - span.start) * stocks + stock] += logit[stock * DAYS_PER_PASS + day - start] / members.length
       }
     }
     return logits.map((logit, cell) =>

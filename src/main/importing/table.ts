@@ -173,10 +173,10 @@ export class Table {
 
   private checkShape({ number, cells, broken }: Line, needed: number): void {
     const { header, kind } = this.layout
-    const misfits =
+    const mismatches =
       (cells.length < needed && kind !== 'prior') ||
       (cells.length > header.length && !isBlank(cells.slice(header.length)))
-    if (!broken && !misfits) return
+    if (!broken && !mismatches) return
     const problem = broken
       ? 'a quotation mark is not closed. Mend that line.'
       : `it has ${cells.length} cells where the header has ${header.length}. Mend or remove that line.`

@@ -3,10 +3,10 @@ import type { Stock } from '@contract/datasets'
 import { isHoliday, isWorkingDay, knowsHolidays } from './calendars'
 import { fromIsoDate, type Day } from './days'
 
-export type Listing = Pick<Stock, 'kind' | 'exchange'>
+export type Venue = Pick<Stock, 'kind' | 'exchange'>
 
 /** The next day on which one of the stocks' exchanges works. A market that has traded on their holidays has none. */
-export function nextSession({ stocks, days }: { stocks: Listing[]; days: Day[] }, after = days[days.length - 1]): Day {
+export function nextSession({ stocks, days }: { stocks: Venue[]; days: Day[] }, after = days[days.length - 1]): Day {
   const exchanges = uniq(stocks.filter(({ kind }) => kind === 'stock').map(({ exchange }) => exchange))
   const working = (day: Day) => exchanges.filter((exchange) => isWorkingDay(exchange, day))
   const isClosed = (day: Day) => working(day).every((exchange) => isHoliday(exchange, day))

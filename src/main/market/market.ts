@@ -9,7 +9,7 @@ import { screen } from './screening'
 import { calendarsOf, marketDays, sessionsPerYear, tradingDays } from './trading-days'
 
 /** A move that was left out, as a split or a last price that nobody has ruled on. */
-export interface Step {
+export interface LeftOutMove {
   /** By index. */
   day: number
   /** The move, as a ratio, that it is if it was real. */
@@ -35,7 +35,7 @@ export interface Market extends Record<PriceField, Float64Array[]> {
   /** [stock]: the days, by index, that no forecast may read, since only the next day could confirm their price. */
   unproven: number[][]
   /** [stock] */
-  steps: Step[][]
+  steps: LeftOutMove[][]
 }
 
 /** Each series with the kind that it has in a market. The first rules knew no drivers, and without a stock there are none. */

@@ -7,9 +7,9 @@ const slackOf = (divisor: number): number => (divisor === 1.5 ? 0.03 : 0.06)
 
 /** The usual split that would turn a price into `ratio` times itself. */
 export function splitBehind(ratio: number): number | undefined {
-  const misfit = (divisor: number) => Math.abs(Math.log(ratio * divisor))
-  const nearest = minBy(SPLITS, misfit) as number
-  return misfit(nearest) < slackOf(nearest) ? nearest : undefined
+  const distance = (divisor: number) => Math.abs(Math.log(ratio * divisor))
+  const nearest = minBy(SPLITS, distance) as number
+  return distance(nearest) < slackOf(nearest) ? nearest : undefined
 }
 
 export const mayBeJump = (ratio: number): boolean => ratio < 0.7 || ratio > 1.8

@@ -1,7 +1,7 @@
 import { STRATEGY_FACTS } from '@contract/strategies'
 import { counted, listed } from '@contract/wording'
 import { toIsoDate } from '../market/days'
-import type { Market, Step } from '../market/market'
+import type { Market, LeftOutMove } from '../market/market'
 import type { Span } from '../market/split'
 import type { Simulation } from './simulation'
 
@@ -21,7 +21,7 @@ export function warningsOn(market: Market, { start }: Span, simulation: Simulati
   const { tape, strategy, top } = simulation
   const wanted = STRATEGY_FACTS[strategy].shorts ? 2 * top : top
   const tickerOf = (stock: number) => market.stocks[stock].ticker
-  const heldThrough = (isWanted: (step: Step) => boolean) =>
+  const heldThrough = (isWanted: (step: LeftOutMove) => boolean) =>
     market.steps.flatMap((steps, stock) =>
       steps
         .filter((step) => isWanted(step) && [0, 1].some((back) => held[step.day - start - back]?.includes(stock)))

@@ -4,7 +4,7 @@ import type { Arrays, Engine } from '../numerics/program'
 import type { Problem } from './problem'
 import { forecastProgram } from './programs'
 
-const BLOCK_DAYS = 64
+const DAYS_PER_PASS = 64
 
 interface Assessment {
   /** [day, stock] over the span: the probability of a rise. */
@@ -23,7 +23,7 @@ export interface Forecaster {
 
 export async function createForecaster(engine: Engine, problem: Problem): Promise<Forecaster> {
   const { examples, model } = problem
-  const batching = { lags: model.settings.lags, stretches: 1, stretchDays: BLOCK_DAYS }
+  const batching = { lags: model.settings.lags, stretches: 1, stretchDays: DAYS_PER_PASS }
   const program = await engine.compile(forecastProgram(problem, batching))
   program.write(problem.fixed.values)
 
@@ -35,15 +35,15 @@ export async function createForecaster(engine: Engine, problem: Problem): Promis
     let cases = 0
     let moved = 0
     let expectedEdges = 0
-    for (let start = span.start; start < span.end; start += BLOCK_DAYS) {
+    for (let start = span.start; start < span.end; start += DAYS_PER_PASS) {
       const batch = buildBatch(examples, batching, [start], span)
       const outputs = await program.run(batch)
       dataLoss += outputs.dataLoss[0]
       expectedEdges = outputs.expectedEdges[0]
       outputs.rise.forEach((probability, cell) => {
-        const day = start + (cell % BLOCK_DAYS)
+        const day = start + (cell % DAYS_PER_PASS)
         if (day >= span.end) return
-        rise[(day - span.start) * examples.stocks + Math.floor(cell / BLOCK_DAYS)] = probability
+        rise[(day - span.start) * examples.stocks + Math.floor(cell / DAYS_PER_PASS)] = probability
         cases += batch.labelled[cell]
         if (batch.rises[cell] !== 0.5) moved += batch.labelled[cell]
         if (Number(probability > 0.5) === batch.rises[cell]) right += batch.labelled[cell]

@@ -2,6 +2,7 @@ import { defineStore } from 'pinia'
 import { computed, reactive } from 'vue'
 import { UserError } from '@contract/errors'
 import { portfolioRules, type PortfolioRules } from '@contract/results'
+import { STRATEGY_FACTS } from '@contract/strategies'
 import type { Run } from '@contract/runs'
 import { falseRate } from '../graph/edge-figures'
 import { call } from '../shared/bridge'
@@ -19,7 +20,8 @@ export const usePortfolio = defineStore('portfolio', () => {
   /** Undefined while a field in view is refused. */
   const rules = computed(() => {
     const { strategy, swaps } = form.value
-    return portfolioRules.safeParse({ ...form.value, swaps: strategy === 'low-turnover' ? swaps : undefined }).data
+    return portfolioRules.safeParse({ ...form.value, swaps: STRATEGY_FACTS[strategy].usesSwaps ? swaps : undefined })
+      .data
   })
 
   function set(key: keyof PortfolioRules, value: unknown): void {

@@ -36,11 +36,12 @@ async function download(answer, ...args) {
 }
 
 test('a download that fails or breaks off leaves nothing', async () => {
+  const before = sandbox.json('datasets')
   await expect(download((response) => response.writeHead(404).end(), 'kdd17')).rejects.toThrow(/answered 404/)
   const broken = (response) =>
     response.writeHead(200, { 'content-length': ARCHIVE.length }).write(ARCHIVE.slice(0, 99), () => response.destroy())
   await expect(download(broken, 'cmin-us')).rejects.toThrow(/could not be downloaded/)
-  expect(sandbox.json('datasets')).toEqual([])
+  expect(sandbox.json('datasets')).toEqual(before)
 })
 
 test("each of CMIN's markets is taken from the published archive", async () => {

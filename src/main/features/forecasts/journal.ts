@@ -3,7 +3,7 @@ import type { JournalEntry } from '@contract/forecasts'
 import { isInTime, outcomeOf, type Outcome } from '../../dataset/question'
 import { accuracyOf, countOf, tallyOf } from '../../evaluation/tallies'
 import { toIsoDate, type Day } from '../../market/days'
-import { nextSession, type Listing } from '../../market/holidays'
+import { nextSession, type Venue } from '../../market/holidays'
 import type { Market } from '../../market/market'
 import { rankingOf } from '../../portfolio/ranking'
 import type { Store } from '../../store/database'
@@ -14,7 +14,7 @@ import { marketData, RECENT_DAYS, requireDataset } from '../data/market-data'
 const TOP = 3
 
 /** The session that it was made for. Where that was not stored, it is worked out from the days that were known then. */
-function sessionOf({ day, lastDay }: FrozenForecast, stocks: Listing[], days: Day[]): Day {
+function sessionOf({ day, lastDay }: FrozenForecast, stocks: Venue[], days: Day[]): Day {
   return day ?? nextSession({ stocks, days: days.filter((each) => each <= lastDay) }, lastDay)
 }
 
