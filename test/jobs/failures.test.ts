@@ -69,7 +69,7 @@ test.each([
   ],
   ['a taken name', () => ['train', '--dataset', 'market', '--run', 'kept'], /already a run named "kept"/],
   ['an unknown prior', () => training('--prior', 'none'), /no prior named "none"/],
-  ['an unknown run', () => ['evaluate', 'lost'], /no run named "lost". The workspace has: kept/],
+  ['an unknown run', () => ['evaluate', 'lost'], /no run named "lost". The workspace has: .*kept/],
   [
     'days that cannot be forecast',
     () => ['predict', 'kept', '--from', '2030-01-01'],

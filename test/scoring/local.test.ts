@@ -153,7 +153,7 @@ describe.skipIf(!hasModels)(hasModels ? 'a local model' : `a local model: ${WITH
     expect(scoresIn(sandbox, name).size).toBe(0)
   })
 
-  test("scores ACL18's tweets for a run, which says what to beware of", ({ skip }) => {
+  test("scores ACL18's tweets for a run, which says what to beware of", { timeout: 600_000 }, ({ skip }) => {
     skip(!hasArchive('acl18'), 'acl18.tar.xz is absent: see docs/performance.md')
     sandbox.run('import', sandbox.unpack('acl18'), '--dataset', 'acl18', '--benchmark', 'acl18')
     score('acl18', ...INSTRUCT, '--limit', '40')

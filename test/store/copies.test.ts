@@ -75,7 +75,8 @@ describe('a move', () => {
     }
   )
 
-  test.skipIf(spawnSync('strace', ['true']).status !== 0)('flushes every copy before it removes an original', () => {
+  test('flushes every copy before it removes an original', ({ skip }) => {
+    skip(spawnSync('strace', ['true']).status !== 0, 'this machine cannot trace system calls')
     sandbox.copyIn()
     const trace = ['strace', '-fy', '--seccomp-bpf', '-e', 'trace=fsync,unlink,unlinkat', '-o', 'trace']
     expect(sandbox.shell('causalstock move moved', trace).status).toBe(0)
