@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { mapKeys, pickBy, range } from 'es-toolkit'
+import { isPlainObject, mapKeys, pickBy, range } from 'es-toolkit'
+import { z } from 'zod'
 import { UserError } from '@contract/errors'
 import type { RunResults } from '../discovery/run-results'
 import type { Fit } from '../forecasting/ensemble'
@@ -11,8 +12,18 @@ import { removeIfEmpty } from './disk'
 import { filesOfRun, runFolder, runFolderExists } from './layout'
 import { writeWhole } from './partials'
 import { isWhole, readArrays, writeArrays, type ArrayFile } from './safetensors'
+import { parseStored } from './stored-json'
 
 const BEST = 'best:'
+
+const storedPosition = z.object({
+  epoch: z.int(),
+  step: z.int(),
+  random: z.array(z.number()),
+  best: z.object({ epoch: z.int(), loss: z.number() }).nullable()
+})
+/** The scaling has moments for every stock and feature, and is taken as it is. */
+const storedFit = z.object({ scaling: z.custom<Fit['scaling']>(isPlainObject), slope: z.number(), fold: z.int() })
 
 /** The arrays whose names have a prefix, without it. */
 const under = (prefix: string, arrays: Arrays): Arrays =>
@@ -46,7 +57,7 @@ export class RunFiles {
     if (this.faultOf(`checkpoint-${member}`)) return
     const { arrays, metadata } = this.read(`checkpoint-${member}`)
     return {
-      position: JSON.parse(metadata?.position as string) as Checkpoint['position'],
+      position: parseStored(storedPosition, metadata?.position ?? '', `a checkpoint in ${this.folder}`),
       state: pickBy(arrays, (_, name) => !name.startsWith(BEST)) as Arrays,
       bestWeights: under(BEST, arrays)
     }
@@ -75,7 +86,7 @@ export class RunFiles {
   readFit(seeds: number): { fit: Fit; fold: number; rise?: Float32Array } | undefined {
     if (this.faultOf('fit')) return
     const { arrays, metadata } = this.read('fit')
-    const { fold, ...fit } = JSON.parse(metadata?.fit as string) as Pick<Fit, 'scaling' | 'slope'> & { fold: number }
+    const { fold, ...fit } = parseStored(storedFit, metadata?.fit ?? '', `the fit in ${this.folder}`)
     const members = range(seeds).map((member) => (fold ? under(`${member}:`, arrays) : this.readWeights(member)))
     return { fit: { ...fit, referencePrices: arrays.referencePrices, members }, fold, rise: arrays.rise }
   }
