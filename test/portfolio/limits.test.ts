@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest'
 import { weekdays } from '../../bench/planted-market.ts'
-import { lastForecastDay } from '../../src/main/market/market'
+import { toSeries } from '../../src/main/market/bars'
+import { buildMarket, lastForecastDay } from '../../src/main/market/market'
 import { simulate } from '../../src/main/portfolio/simulation'
 import { backtestOf, calmBars, stepped } from '../support/bars'
-import { marketOf } from '../support/markets'
+import { barOn, marketOf } from '../support/markets'
 
 const [A, B] = [1, 2].map((seed) => calmBars(seed))
 const SHANGHAI = { A: 'shanghai', B: 'shanghai' }
@@ -29,6 +30,13 @@ test.each(['open', 'close'])(
   }
 )
 
+test('a stock that resumes after a suspension at its upper limit is not bought', () => {
+  const suspended = locked(A, 30, 0.1).map((bar, day) => (day === 28 || day === 29 ? null : bar))
+  const resumed = suspended.with(27, { ...A[29] })
+  const { held } = backtestOf(marketOf({ A: resumed, B }, SHANGHAI), { top: 1, tradeAt: 'open' })
+  expect(held.slice(0, 4).flat()).toEqual([1, 1, 1, 0])
+})
+
 test('a holding at its lower limit is not sold, and one at its upper limit may be', () => {
   const heldAround = (limit) => {
     const { plan } = backtestOf(marketOf({ A: locked(A, 40, limit), B }, SHANGHAI), { top: 1 })
@@ -42,6 +50,23 @@ test('a holding at its lower limit is not sold, and one at its upper limit may b
   }
   expect(heldAround(-0.1)).toEqual([true, true, true, true, false])
   expect(heldAround(0.1)).toEqual([true, false, false, false, false])
+})
+
+test('a delisting that is dated on a Saturday is paid on the Monday', () => {
+  const stocks = ['A', 'B', 'C', 'D', 'E'].map((ticker) => ({
+    ticker,
+    kind: 'stock',
+    exchange: 'new-york',
+    delistedOn: null
+  }))
+  const series = (bars, more = []) => toSeries([...bars.map((bar, day) => barOn(weekdays(60)[day], bar)), ...more])
+  const delisted = series(A.slice(0, 40), [barOn('2012-02-25', { close: A[39].close / 10 })])
+  const market = buildMarket(stocks.with(0, { ...stocks[0], delistedOn: '2012-02-25' }), [
+    delisted,
+    ...Array(4).fill(series(B))
+  ])
+  expect(market.returns[0][40]).toBeCloseTo(-0.9)
+  expect(backtestOf(market).held[10]).not.toContain(0)
 })
 
 test.each([0.1, 0])('a delisted holding pays %d of its price, and that cash is invested again', (share) => {

@@ -12,6 +12,7 @@
 import { memoize, range } from 'es-toolkit'
 import { CALENDARS, type ClosingTimes } from '../market/calendars'
 import { DAY_MS, firstFrom, isWeekday, nextWeekday, type Day } from '../market/days'
+import { nextSession } from '../market/holidays'
 import type { Market } from '../market/market'
 import { closeOf, storedCloseOf, type Publication } from '../market/sessions'
 import type { Span } from '../market/split'
@@ -38,10 +39,12 @@ export function asKnownAtEachCutoff(market: Market): Market {
   return { ...market, returns }
 }
 
+const YEAR_OF_SESSIONS = 262
+
 /**
  * Finds an item's session: the first trading day whose close comes after it. An item with no time of day counts as
- * after its date's close. Outside the known calendar, every weekday is taken for a trading day. `times` are those that
- * a version of a data set was stored with.
+ * after its date's close. Beyond `calendar`, the exchange's week and holidays tell the trading days. `times` are those
+ * that a version of a data set was stored with; before format 5 there were none, and every weekday counted.
  */
 export function sessionFinder(
   exchange: string,
@@ -49,13 +52,18 @@ export function sessionFinder(
   times: Record<string, ClosingTimes> | null = CALENDARS
 ): (item: Publication) => Day {
   const cutoffOn = memoize((day: Day) => storedCloseOf(exchange, day, times))
+  const firstSessionFrom = memoize((day: Day) => {
+    if (!times) return isWeekday(day) ? day : nextWeekday(day)
+    // The nearest year shows whether this market keeps its exchange's holidays.
+    const days = day < calendar[0] ? calendar.slice(0, YEAR_OF_SESSIONS) : calendar.slice(-YEAR_OF_SESSIONS)
+    return nextSession({ stocks: [{ kind: 'stock', exchange }], days }, day - 1)
+  })
 
   return ({ publishedAt, timeKnown }) => {
     let day = Math.floor(publishedAt / DAY_MS) + (timeKnown ? -1 : 1)
     while (timeKnown && cutoffOn(day) <= publishedAt) day++
     if (day >= calendar[0] && day <= calendar[calendar.length - 1]) return calendar[firstFrom(calendar, day)]
-    const weekday = isWeekday(day) ? day : nextWeekday(day)
-    return day < calendar[0] ? Math.min(weekday, calendar[0]) : weekday
+    return day < calendar[0] ? Math.min(firstSessionFrom(day), calendar[0]) : firstSessionFrom(day)
   }
 }
 

@@ -1,29 +1,33 @@
 import { sum } from 'es-toolkit'
-import priceLimits from '@resources/price-limits.json'
+import { isLimitMove, LIMIT_SLACK, PRICE_LIMITS } from '../market/exchanges'
 import type { Market } from '../market/market'
 import type { Account, Orders } from './account'
 
-/** In percent, lowest first. Which one holds for a stock depends on its board. Tokyo's are in yen, and never below this. */
-const LIMITS: Partial<Record<string, number[]>> = priceLimits
-/** A limit price is rounded to the tick. */
-const SLACK = 0.3
 /** A close at the day's high is common. It shows a lock only at a limit that few moves reach by chance. */
 const WIDE_LIMIT = 7
+
+/** A limit is measured from the last price, however long ago: across a suspension the market has no return. */
+function moveSinceLastPrice(price: Float64Array, day: number): number {
+  if (!(price[day] > 0)) return NaN
+  let last = day - 1
+  while (last >= 0 && !(price[last] > 0)) last--
+  return price[day] / price[last] - 1
+}
 
 /**
  * 1 where a stock is locked at its upper limit, -1 at its lower, and else 0. All day it has one price, at a limit or past
  * the lowest. At the close, it is enough that it ends on a wide limit, as the day's high or low.
  */
 export function lockOn(market: Market, stock: number, day: number, atClose: boolean): number {
-  const limits = LIMITS[market.stocks[stock].exchange]
+  const { exchange } = market.stocks[stock]
+  const limits = PRICE_LIMITS[exchange]
   if (!limits || market.rules === 'first') return 0
-  const move = 100 * market.returns[stock][day]
-  const size = Math.abs(move)
+  const move = moveSinceLastPrice(market.price[stock], day)
   const high = market.high[stock][day]
   const low = market.low[stock][day]
-  if (high === low && size >= limits[0] - SLACK) return Math.sign(move)
+  if (high === low && 100 * Math.abs(move) >= limits[0] - LIMIT_SLACK) return Math.sign(move)
   if (!atClose || market.close[stock][day] !== (move > 0 ? high : low)) return 0
-  return limits.some((limit) => limit >= WIDE_LIMIT && Math.abs(size - limit) <= SLACK) ? Math.sign(move) : 0
+  return isLimitMove(exchange, move, WIDE_LIMIT) ? Math.sign(move) : 0
 }
 
 /** Leaves alone what would have to be bought at an upper limit or sold at a lower, and spreads its weight over the rest. */

@@ -1,26 +1,36 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
-import { afterAll, beforeAll, expect, test, vi } from 'vitest'
-import { CLI, parseCsv, Sandbox } from '../../../bench/harness.ts'
+import { cpSync, readFileSync } from 'node:fs'
+import { beforeAll, beforeEach, expect, test, vi } from 'vitest'
+import { CLI, parseCsv } from '../../../bench/harness.ts'
 import { MARKETS, plantMarket } from '../../../bench/planted-market.ts'
 import { shippedExperiments } from '../../../src/main/experiments/shipped'
 import { summarise } from '../../../src/main/experiments/summary'
 import { variantsOf } from '../../../src/main/experiments/variants'
-import { useSandbox } from '../../support/sandbox'
+import { QUICK, TestSandbox, useSandbox } from '../../support/sandbox'
 
-const sandbox = useSandbox()
-const elsewhere = new Sandbox()
-afterAll(() => elsewhere.remove())
-const { prices } = plantMarket({ ...MARKETS.linear, stocks: 8, days: 800, strength: 0.3 }, 1, sandbox.folder)
+const imported = useSandbox()
+const { prices } = plantMarket({ ...MARKETS.linear, stocks: 8, days: 800, strength: 0.3 }, 1, imported.folder)
 const LABEL = 'A_b & {c} | 50%'
 const MODELS = {
   ours: { settings: { seeds: 1, epochs: 15 } },
   [LABEL]: { preset: 'logistic', settings: { epochs: 3 }, grid: { networkRate: [0.001, 0.01] } }
 }
-const file = sandbox.write('e.json', JSON.stringify({ name: 'e', datasets: ['m', 'absent'], seeds: 2, models: MODELS }))
+const file = imported.write(
+  'e.json',
+  JSON.stringify({ name: 'e', datasets: ['m', 'absent'], seeds: 2, models: MODELS })
+)
+const more = imported.write('more.csv', ['date,ticker,close', '2030-01-02,S000,100'])
 
-beforeAll(() => [sandbox, elsewhere].forEach((each) => each.run('import', prices, '--dataset', 'm')))
+let sandbox
+let elsewhere
+beforeAll(() => void imported.run('import', prices, '--dataset', 'm'))
+beforeEach(() => {
+  sandbox = new TestSandbox()
+  elsewhere = new TestSandbox()
+  for (const each of [sandbox, elsewhere]) cpSync(imported.workspace, each.workspace, { recursive: true })
+  return () => [sandbox, elsewhere].forEach((each) => each.remove())
+})
 
 test('an experiment that is killed goes on, and a cell scores as a run with its seed does', async () => {
   const command = spawn(process.execPath, [CLI, 'experiment', 'run', file, '--workspace', sandbox.workspace])
@@ -44,8 +54,8 @@ test('cells run alone merge into the same table, but not over other data', () =>
     elsewhere.run('experiment', 'cell', file, cell, '--out', elsewhere.path(`${cell}.json`))
     return elsewhere.path(`${cell}.json`)
   })
-  expect(elsewhere.run('experiment', 'merge', file, ...outputs)).toBe(sandbox.run('experiment', 'show', 'e'))
-  sandbox.run('import', sandbox.write('more.csv', ['date,ticker,close', '2030-01-02,S000,100']), '--dataset', 'm')
+  expect(elsewhere.run('experiment', 'merge', file, ...outputs)).toBe(sandbox.run('experiment', 'run', file))
+  sandbox.run('import', more, '--dataset', 'm')
   expect(sandbox.refusal('experiment', 'merge', file, outputs[0])).toMatch(/is from other data/)
 })
 
@@ -63,7 +73,7 @@ test('an experiment on other data, stocks or settings is kept beside the earlier
   expect(run(quick('2.json', 2)).rows).toEqual(first.rows)
   expect(listed()).toHaveLength(2)
 
-  elsewhere.run('import', sandbox.path('more.csv'), '--dataset', 'm')
+  elsewhere.run('import', more, '--dataset', 'm')
   elsewhere.run('experiment', 'cell', quick('2.json', 2), '1', '--out', elsewhere.path('new.cell'))
   expect(elsewhere.run('experiment', 'merge', quick('2.json', 2), elsewhere.path('new.cell'))).toContain(
     'm version 2, all stocks'
@@ -89,6 +99,12 @@ test('an experiment on other data, stocks or settings is kept beside the earlier
 })
 
 test('labels stay text in every format', () => {
+  const models = { [LABEL]: MODELS[LABEL] }
+  sandbox.run(
+    'experiment',
+    'run',
+    sandbox.write('e.json', JSON.stringify({ name: 'e', datasets: ['m'], seeds: 1, models }))
+  )
   const shown = (format) => sandbox.run('experiment', 'show', 'e', '--format', format)
   expect(shown('latex')).toContain(String.raw`A\_b \& \{c\} $|$ 50\%`)
   expect(shown('markdown')).toContain(String.raw`A\_b \& {c} \| 50%`)
@@ -101,6 +117,7 @@ test('a mistake in the file is named, and a run can be renamed and annotated', (
     JSON.stringify({ name: 'w', datasets: ['m'], models: { a: { settings: { lags: 0 } } } })
   )
   expect(sandbox.refusal('experiment', 'run', wrong)).toMatch(/at models.a.settings.lags/)
+  for (const run of ['1', '2']) sandbox.run('train', '--dataset', 'm', '--run', run, ...QUICK)
   expect(sandbox.json('edit', '1', '--name', 'first', '--note', 'Seed one')).toMatchObject({
     name: 'first',
     note: 'Seed one'

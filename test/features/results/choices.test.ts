@@ -1,14 +1,16 @@
-import { readFileSync } from 'node:fs'
+import { cpSync, readFileSync } from 'node:fs'
 import Database from 'better-sqlite3'
-import { beforeAll, expect, test } from 'vitest'
+import { beforeAll, beforeEach, expect, test } from 'vitest'
 import { MARKETS, plantMarket, writeScoredNews } from '../../../bench/planted-market.ts'
 import { fromIsoDate } from '../../../src/main/market/days'
-import { QUICK, useSandbox } from '../../support/sandbox'
+import { QUICK, TestSandbox, useSandbox } from '../../support/sandbox'
 
-const sandbox = useSandbox()
+const trained = useSandbox()
+/** Each test's own copy of the trained workspace. */
+let sandbox = trained
 const market = { ...MARKETS.linear, stocks: 6, days: 420, strength: 0.4 }
-const { prices, dates } = plantMarket(market, 1, sandbox.folder)
-const news = sandbox.path('news.csv')
+const { prices, dates } = plantMarket(market, 1, trained.folder)
+const news = trained.path('news.csv')
 writeScoredNews(market, 1, news)
 
 /** The rows of a file from one day up to, but not including, another. */
@@ -24,6 +26,11 @@ const NEXT = dates.indexOf('2013-07-23')
 beforeAll(() => {
   add(part(prices, 0, NEXT), part(news, 0, NEXT))
   sandbox.run('train', '--dataset', 'm', '--run', 'r', ...QUICK)
+})
+beforeEach(() => {
+  sandbox = new TestSandbox()
+  cpSync(trained.workspace, sandbox.workspace, { recursive: true })
+  return () => sandbox.remove()
 })
 
 test('a report shows the portfolio and the graph that were asked for', () => {
@@ -45,13 +52,21 @@ test('a portfolio of every stock ties with every random one, and says that it ca
   expect(warnings).toContain('The run has only 6 stocks, so it cannot hold 7.')
 })
 
+test('a rate cannot be held for comparison', () => {
+  add(
+    sandbox.write('rate.csv', [
+      'date,ticker,close',
+      ...dates.slice(0, NEXT).map((date, day) => `${date},^TNX,${2 + day / 1000}`)
+    ])
+  )
+  expect(sandbox.refusal('backtest', 'r', '--index', '^TNX')).toMatch(/\^TNX is a rate/)
+})
+
 const whatIf = (...args) => sandbox.json('what-if', 'r', 'S000', '--move', '5', '--scores', '9,-0.8,8,8,5', ...args)
 const entryFor = (day) =>
   sandbox.table('journal', '--dataset', 'm').find(({ data_up_to }) => data_up_to === dates[day - 1])
-let answeredThen
 
 test("a skipped day's forecast keeps its date, and is scored only when that day arrives", () => {
-  answeredThen = whatIf()
   sandbox.run('predict', 'r')
   add(part(prices, NEXT + 1, NEXT + 2))
   const unscored = { date: dates[NEXT], accuracy: '', market_return: '', skipped: 'true' }
@@ -82,6 +97,7 @@ test("a stock whose exchange's file was skipped the day before is not scored on 
 })
 
 test('what if, for a past date, answers as it did before any later price or headline was known', () => {
+  const answeredThen = whatIf()
   add(prices, news)
   expect(answeredThen.some(({ lag }) => lag > 1)).toBe(true)
   const closeTo = (row) => ({

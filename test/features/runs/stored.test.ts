@@ -1,12 +1,16 @@
 import { spawnSync } from 'node:child_process'
 import { cpSync } from 'node:fs'
-import { expect, test } from 'vitest'
+import { beforeEach, expect, test } from 'vitest'
 import { CLI, keyOf } from '../../../bench/harness.ts'
 import { MARKETS, plantMarket } from '../../../bench/planted-market.ts'
-import { QUICK, useSandbox } from '../../support/sandbox'
+import { QUICK, TestSandbox } from '../../support/sandbox'
 
-const sandbox = useSandbox()
-cpSync('test/fixtures/workspaces/format-4/workspace', sandbox.workspace, { recursive: true })
+let sandbox
+beforeEach(() => {
+  sandbox = new TestSandbox()
+  cpSync('test/fixtures/workspaces/format-4/workspace', sandbox.workspace, { recursive: true })
+  return () => sandbox.remove()
+})
 const discoveredIn = (run) => sandbox.table('graph', run).filter(({ discovered }) => discovered === 'true')
 
 test('a run of an earlier version shows no edge as discovered until it is weighed again, and keeps its forecasts', () => {

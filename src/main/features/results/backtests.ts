@@ -47,10 +47,16 @@ export function validationPerformance(store: Store, run: string): Performance {
 
 /** From the newest data, so that an index can be imported after the run. It is held from the close before the first day. */
 function indexValues(store: Store, dataset: string, ticker: string, days: Day[]): number[] {
+  const data = marketData(store, requireDataset(store, dataset))
+  if (data.stocks[data.indexOf(ticker)].kind === 'rate')
+    throw new UserError(
+      'not-a-holding',
+      `${ticker} is a rate, which cannot be held. Compare with an index, a fund or a stock.`
+    )
   const {
     days: own,
     price: [price]
-  } = marketData(store, requireDataset(store, dataset)).marketOf([ticker])
+  } = data.marketOf([ticker])
   const first = firstFrom(own, days[0]) - 1
   if (first < 0 || own[own.length - 1] < days[days.length - 1] - 7)
     throw new UserError(
