@@ -4,7 +4,7 @@ import { computed, ref, shallowRef } from 'vue'
 import { SCORE_NAMES } from '@contract/datasets'
 import type { WhatIf } from '@contract/forecasts'
 import type { Run } from '@contract/runs'
-import type { Trial } from '@contract/scoring'
+import type { HeadlineRequest } from '@contract/scoring'
 import { counted, fixed, percent, points } from '@contract/wording'
 import { useScorerForm } from '../news/scorer-form'
 import AnswerView from '../shared/AnswerView.vue'
@@ -23,7 +23,7 @@ const {
 const scorer = useScorerForm()
 const move = ref<number | null>(null)
 const headline = ref('')
-const submitted = shallowRef<Trial>()
+const submitted = shallowRef<HeadlineRequest>()
 /** A headline counts only while its field still says it. */
 const trial = computed(() => (submitted.value?.headline === headline.value ? submitted.value : undefined))
 const scored = useCall('scoring.try', () => trial.value)

@@ -78,6 +78,11 @@ export class MarketData {
     return this.calendarsBy('current')
   }
 
+  /** Gives an item's session on an exchange, by the hours that this version was stored with. */
+  sessionFinderOf(exchange: string) {
+    return this.findersBy('current')(exchange)
+  }
+
   /** Of the stocks that have prices. */
   get tickers(): string[] {
     return this.stocks.filter((_, index) => lengthOf(this.series[index])).map(({ ticker }) => ticker)
@@ -143,7 +148,7 @@ export class MarketData {
 
   /** The session of each of a stock's headlines. */
   newsSessions(ticker: string): Day[] {
-    const sessionOf = this.findersBy('current')(this.stocks[this.indexOf(ticker)].exchange)
+    const sessionOf = this.sessionFinderOf(this.stocks[this.indexOf(ticker)].exchange)
     return this.newsIds(ticker).flatMap((id) => publicationsOf(this.store, id, this.version).map(sessionOf))
   }
 

@@ -1,7 +1,6 @@
 import { chunk, partition, uniq } from 'es-toolkit'
 import { SCORE_NAMES } from '@contract/datasets'
 import type { NewsQuery } from '@contract/scoring'
-import { sessionFinder } from '../../dataset/question'
 import { DAY_MS, fromIsoDate, type Day } from '../../market/days'
 import { closeOf } from '../../market/sessions'
 import type { Store } from '../../store/database'
@@ -24,7 +23,7 @@ type SessionItem = ReturnType<MarketData['news']> extends Generator<infer Item> 
 function exchangesOf(data: MarketData) {
   return uniq(data.stocks.map(({ exchange }) => exchange)).map((name) => ({
     name,
-    sessionOf: sessionFinder(name, data.calendars.get(name) ?? [])
+    sessionOf: data.sessionFinderOf(name)
   }))
 }
 
