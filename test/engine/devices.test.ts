@@ -59,7 +59,7 @@ describe.skipIf(!hasEngines)('with the test engines (skipped until npm run test:
     const { engine } = await openWebGpu()
     const notes = []
     const whole = findRun(store, 'cpu')
-    insertRun(store, { ...whole, name: 'lost' }, [{ role: 'seed' }])
+    insertRun(store, { ...whole, name: 'lost', settings: { ...whole.settings, seeds: 1 } })
     const run = findRun(store, 'lost')
     const { observations } = inputsOf(store, whole)
     const problem = defineProblem(observations, [], run.split, run.settings)
