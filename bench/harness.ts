@@ -54,7 +54,8 @@ export class Sandbox {
   }
 
   remove(): void {
-    rmSync(this.folder, { recursive: true, force: true })
+    // The helpers of an app that was just killed may still be writing.
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 })
   }
 }
 

@@ -22,7 +22,7 @@ test('a run has the name, news and prior chosen, and one that died with the app 
   await first.page.getByLabel('Most epochs', { exact: true }).fill('2')
   await first.button('Start training').click()
   await expect(first.page.getByRole('status')).toContainText('1 more')
-  await Promise.all([first.app.waitForEvent('close'), first.app.evaluate(({ app }) => setImmediate(() => app.exit()))])
+  await Promise.all([first.app.waitForEvent('close'), first.app.process().kill('SIGKILL')])
 
   const second = await launch(sandbox.workspace, [1100, 640])
   await expect(noticesOf(second)).toContainText(['“endless” was interrupted', '“Mine” was interrupted'])
