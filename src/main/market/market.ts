@@ -6,7 +6,7 @@ import { screenByFirstRules } from './first-rules'
 import { missedSessions } from './holidays'
 import type { IsKept } from './screened'
 import { screen } from './screening'
-import { calendarsOf, marketDays, sessionsPerYear, tradingDays } from './trading-days'
+import { calendarsOf, marketDays, placesOf, sessionsPerYear, tradingDays } from './trading-days'
 
 /** A move that was left out, as a split or a last price that nobody has ruled on. */
 export interface LeftOutMove {
@@ -60,16 +60,6 @@ export function changes(values: Float64Array, previous: Int32Array): Float64Arra
   for (let day = 0; day < moves.length; day++)
     moves[day] = previous[day] < 0 ? NaN : values[day] / values[previous[day]] - 1
   return moves
-}
-
-/** For each bar, the index of its day among `days`; -1 for one that is not among them. */
-function placesOf(own: Float64Array, days: Day[]): Int32Array {
-  const places = new Int32Array(own.length)
-  for (let bar = 0, day = 0; bar < own.length; bar++) {
-    while (days[day] < own[bar]) day++
-    places[bar] = days[day] === own[bar] ? day : -1
-  }
-  return places
 }
 
 function spread<Row extends Float64Array | Uint8Array>(values: Row, places: Int32Array, row: Row): Row {

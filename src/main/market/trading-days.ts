@@ -14,12 +14,14 @@ export function tradingDays(series: Series[]): Day[] {
   return [...days].sort((a, b) => a - b)
 }
 
-/** For each of a series' bars, the index of its day among `days`. */
-function positionsIn(days: Day[], series: Series): Int32Array {
-  const own = columnOf(series, 'day')
-  const positions = new Int32Array(own.length)
-  for (let bar = 0, day = 0; bar < own.length; day++) if (days[day] === own[bar]) positions[bar++] = day
-  return positions
+/** For each bar, the index of its day among `days`; -1 for one that is not among them. */
+export function placesOf(own: Float64Array, days: Day[]): Int32Array {
+  const places = new Int32Array(own.length)
+  for (let bar = 0, day = 0; bar < own.length; bar++) {
+    while (days[day] < own[bar]) day++
+    places[bar] = days[day] === own[bar] ? day : -1
+  }
+  return places
 }
 
 /** An exchange was open on a day if this share of its stocks that traded in the last two weeks has a price. */
@@ -32,7 +34,7 @@ function sessionsOf(members: Series[]): Day[] {
   const priced = new Int32Array(days.length)
   const active = new Int32Array(days.length)
   for (const series of members) {
-    const positions = positionsIn(days, series)
+    const positions = placesOf(columnOf(series, 'day'), days)
     for (let bar = 0; bar < positions.length; bar++) {
       const at = positions[bar]
       const next = positions[bar + 1] ?? days.length
